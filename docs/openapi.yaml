@@ -1,0 +1,1729 @@
+openapi: 3.1.0
+info:
+  title: orderd
+  version: '1'
+  summary: Orders, payments and wallets in which nothing acknowledged is lost and nothing happens twice.
+  description: |
+    A 2xx to a write means that it is on disk, and a 4xx that nothing changed. After a 5xx or no answer, repeat the request with the same `Idempotency-Key`.
+
+    Bodies are JSON whatever the Content-Type says, up to 1 MiB. Money is an integer of minor units. Times are RFC 3339 in UTC. Every error is an RFC 9457 problem.
+
+    Every answer carries `X-Request-Id`. An answer under a rate limit carries `X-RateLimit-Limit`, `X-RateLimit-Remaining`, `X-RateLimit-Reset`, `RateLimit` and `RateLimit-Policy`.
+servers:
+  - url: /
+security:
+  - bearer: []
+tags:
+  - {name: Orders, description: "Carts and orders, moved by the workflow's transitions."}
+  - {name: Payments, description: "Money that arrived for an order, and its refunds."}
+  - {name: Wallets, description: "Customers' balances on an append-only, double-entry ledger."}
+  - {name: Articles, description: "Texts that several editors change, guarded by a version."}
+  - {name: Events, description: "Every change, as a feed and as a stream."}
+  - {name: Webhooks, description: "Events delivered to your servers, signed as Standard Webhooks."}
+  - {name: Locks, description: Named locks with a lifetime and a fencing number.}
+  - {name: Limits, description: Rate limits for a shop's own code.}
+  - {name: Access, description: Keys for servers and staff; tokens for browsers.}
+  - {name: Operations, description: "Health, metrics and the built-in pages."}
+
+paths:
+  /orders:
+    post:
+      tags: [Orders]
+      operationId: createOrder
+      summary: Create an order
+      description: "Roles: admin, backend."
+      parameters:
+        - {$ref: '#/components/parameters/IdempotencyKey'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/NewOrder'}
+            example: {currency: EUR, customer_id: c1, lines: [{name: Mug, quantity: 2, unit_price: 1200}]}
+      responses:
+        '201': {$ref: '#/components/responses/OrderCreated'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '422': {$ref: '#/components/responses/Unprocessable'}
+        default: {$ref: '#/components/responses/Problem'}
+    get:
+      tags: [Orders]
+      operationId: listOrders
+      summary: List orders
+      description: "Roles: admin, backend, support, reader, warehouse; a customer gets its own."
+      parameters:
+        - {name: status, in: query, schema: {type: string}}
+        - {name: customer_id, in: query, schema: {type: string}}
+        - {name: reference, in: query, schema: {type: string}}
+        - {name: attention, in: query, schema: {type: boolean}, description: "Only orders that need attention."}
+        - {name: created_after, in: query, schema: {type: string, format: date-time}}
+        - {name: created_before, in: query, schema: {type: string, format: date-time}}
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Cursor'}
+        - {$ref: '#/components/parameters/Format'}
+      responses:
+        '200': {$ref: '#/components/responses/Orders'}
+        default: {$ref: '#/components/responses/Problem'}
+  /orders/{id}:
+    parameters: [{$ref: '#/components/parameters/ID'}]
+    get:
+      tags: [Orders]
+      operationId: getOrder
+      summary: Read an order
+      description: "Roles: admin, backend, support, reader, warehouse, and its customer."
+      parameters:
+        - {$ref: '#/components/parameters/IfNoneMatch'}
+      responses:
+        '200': {$ref: '#/components/responses/Order'}
+        '304': {$ref: '#/components/responses/NotModified'}
+        default: {$ref: '#/components/responses/Problem'}
+    patch:
+      tags: [Orders]
+      operationId: updateOrder
+      summary: Change an order
+      description: "Roles: admin, backend. Needs `version` or `If-Match`. Lines and customer change only in an editable status."
+      parameters:
+        - {$ref: '#/components/parameters/IfMatch'}
+        - {$ref: '#/components/parameters/IdempotencyKey'}
+        - {$ref: '#/components/parameters/LockToken'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/OrderChange'}
+            example: {version: 1, metadata: {gift: true}}
+      responses:
+        '200': {$ref: '#/components/responses/Order'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '422': {$ref: '#/components/responses/Unprocessable'}
+        default: {$ref: '#/components/responses/Problem'}
+  /orders/{id}/apply/{transition}:
+    parameters: [{$ref: '#/components/parameters/ID'}, {$ref: '#/components/parameters/Transition'}]
+    post:
+      tags: [Orders]
+      operationId: applyTransition
+      summary: Apply a transition
+      description: "Roles: admin, and those that the transition lists; a customer only on its own order."
+      parameters:
+        - {$ref: '#/components/parameters/IfMatch'}
+        - {$ref: '#/components/parameters/IdempotencyKey'}
+        - {$ref: '#/components/parameters/LockToken'}
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Application'}
+            example: {expected_total: 2400}
+      responses:
+        '200': {$ref: '#/components/responses/Order'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        '422': {$ref: '#/components/responses/Unprocessable'}
+        default: {$ref: '#/components/responses/Problem'}
+  /orders/{id}/history:
+    parameters: [{$ref: '#/components/parameters/ID'}]
+    get:
+      tags: [Orders]
+      operationId: getOrderHistory
+      summary: List an order's events, oldest first
+      description: "Roles: admin, backend, support, reader, warehouse, and its customer."
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Cursor'}
+        - {$ref: '#/components/parameters/Format'}
+      responses:
+        '200': {$ref: '#/components/responses/History'}
+        default: {$ref: '#/components/responses/Problem'}
+  /workflow:
+    get:
+      tags: [Orders]
+      operationId: getWorkflow
+      summary: Read the workflow
+      description: "Roles: all."
+      parameters:
+        - {name: format, in: query, schema: {type: string, enum: [json, mermaid, dot], default: json}}
+      responses:
+        '200': {$ref: '#/components/responses/Workflow'}
+        default: {$ref: '#/components/responses/Problem'}
+  /orders/{id}/payments:
+    parameters: [{$ref: '#/components/parameters/ID'}]
+    post:
+      tags: [Payments]
+      operationId: createPayment
+      summary: Record a provider's payment, or pay from a wallet
+      description: "Roles: admin, backend; a customer pays from its own wallet. A wallet payment needs an `Idempotency-Key`. A repeated `external_id` is 200."
+      parameters:
+        - {$ref: '#/components/parameters/IdempotencyKey'}
+        - {$ref: '#/components/parameters/LockToken'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/NewPayment'}
+            example: {provider: bank, external_id: tx-881, amount: 2400, currency: EUR}
+      responses:
+        '200': {$ref: '#/components/responses/Payment'}
+        '201': {$ref: '#/components/responses/PaymentCreated'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '422': {$ref: '#/components/responses/Unprocessable'}
+        default: {$ref: '#/components/responses/Problem'}
+  /payments:
+    get:
+      tags: [Payments]
+      operationId: listPayments
+      summary: List payments
+      description: "Roles: admin, backend, support, reader."
+      parameters:
+        - {name: order_id, in: query, schema: {type: integer, minimum: 1}}
+        - {name: external_id, in: query, schema: {type: string}}
+        - {name: unmatched, in: query, schema: {type: boolean}, description: "Only payments that belong to no order."}
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Cursor'}
+        - {$ref: '#/components/parameters/Format'}
+      responses:
+        '200': {$ref: '#/components/responses/Payments'}
+        default: {$ref: '#/components/responses/Problem'}
+  /payments/{id}:
+    parameters: [{$ref: '#/components/parameters/ID'}]
+    get:
+      tags: [Payments]
+      operationId: getPayment
+      summary: Read a payment
+      description: "Roles: admin, backend, support, reader."
+      responses:
+        '200': {$ref: '#/components/responses/Payment'}
+        default: {$ref: '#/components/responses/Problem'}
+  /payments/{id}/refunds:
+    parameters: [{$ref: '#/components/parameters/ID'}]
+    post:
+      tags: [Payments]
+      operationId: createRefund
+      summary: Return wallet money, or record a provider's refund
+      description: "Roles: admin, backend, support. Needs an `Idempotency-Key` or an `external_id`. A repeated `external_id` is 200."
+      parameters:
+        - {$ref: '#/components/parameters/IdempotencyKey'}
+        - {$ref: '#/components/parameters/LockToken'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/NewRefund'}
+            example: {amount: 1200, external_id: rma-17, reason: One mug arrived broken.}
+      responses:
+        '200': {$ref: '#/components/responses/Refund'}
+        '201': {$ref: '#/components/responses/RefundCreated'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '422': {$ref: '#/components/responses/Unprocessable'}
+        default: {$ref: '#/components/responses/Problem'}
+    get:
+      tags: [Payments]
+      operationId: listRefunds
+      summary: List a payment's refunds
+      description: "Roles: admin, backend, support, reader."
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Cursor'}
+        - {$ref: '#/components/parameters/Format'}
+      responses:
+        '200': {$ref: '#/components/responses/Refunds'}
+        default: {$ref: '#/components/responses/Problem'}
+  /payments/{id}/refunds/{refund}:
+    parameters: [{$ref: '#/components/parameters/ID'}, {$ref: '#/components/parameters/Refund'}]
+    get:
+      tags: [Payments]
+      operationId: getRefund
+      summary: Read a refund
+      description: "Roles: admin, backend, support, reader."
+      responses:
+        '200': {$ref: '#/components/responses/Refund'}
+        default: {$ref: '#/components/responses/Problem'}
+  /hooks/stripe:
+    post:
+      tags: [Payments]
+      operationId: receiveStripeEvent
+      summary: Receive an event from Stripe
+      description: Signed by Stripe; takes no key. 404 unless `ORDERD_STRIPE_WEBHOOK_SECRET` is set. What cannot be stored now is 503, so Stripe sends it again.
+      security: []
+      parameters:
+        - {name: Stripe-Signature, in: header, required: true, schema: {type: string}, description: At most 5 minutes old.}
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/StripeEvent'}}}
+      responses:
+        '200': {description: The event needs no further delivery., content: {application/json: {schema: {$ref: '#/components/schemas/StripeReceipt'}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /wallets:
+    post:
+      tags: [Wallets]
+      operationId: createWallet
+      summary: Create a wallet
+      description: "Roles: admin, backend, support. There is one per customer and currency; a repeat is 200."
+      parameters:
+        - {$ref: '#/components/parameters/IdempotencyKey'}
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/NewWallet'}}}
+      responses:
+        '200': {$ref: '#/components/responses/Wallet'}
+        '201': {$ref: '#/components/responses/WalletCreated'}
+        default: {$ref: '#/components/responses/Problem'}
+    get:
+      tags: [Wallets]
+      operationId: listWallets
+      summary: List wallets
+      description: "Roles: admin, backend, support, reader; a customer gets its own."
+      parameters:
+        - {name: customer_id, in: query, schema: {type: string}}
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Cursor'}
+        - {$ref: '#/components/parameters/Format'}
+      responses:
+        '200': {$ref: '#/components/responses/Wallets'}
+        default: {$ref: '#/components/responses/Problem'}
+  /wallets/{id}:
+    parameters: [{$ref: '#/components/parameters/ID'}]
+    get:
+      tags: [Wallets]
+      operationId: getWallet
+      summary: Read a wallet
+      description: "Roles: admin, backend, support, reader, and its customer."
+      responses:
+        '200': {$ref: '#/components/responses/Wallet'}
+        default: {$ref: '#/components/responses/Problem'}
+  /wallets/{id}/entries:
+    parameters: [{$ref: '#/components/parameters/ID'}]
+    get:
+      tags: [Wallets]
+      operationId: listEntries
+      summary: List a wallet's ledger entries
+      description: "Roles: admin, backend, support, reader, and its customer."
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Cursor'}
+        - {$ref: '#/components/parameters/Format'}
+      responses:
+        '200': {$ref: '#/components/responses/Entries'}
+        default: {$ref: '#/components/responses/Problem'}
+  /wallets/{id}/credits:
+    parameters: [{$ref: '#/components/parameters/ID'}]
+    post:
+      tags: [Wallets]
+      operationId: creditWallet
+      summary: Add money from the outside
+      description: "Roles: admin, backend, support. Needs an `Idempotency-Key` or an `external_id`. A repeated `external_id` is 200."
+      parameters:
+        - {$ref: '#/components/parameters/IdempotencyKey'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Adjustment'}
+            example: {amount: 5000, external_id: giftcard-204}
+      responses:
+        '200': {$ref: '#/components/responses/Transfer'}
+        '201': {$ref: '#/components/responses/TransferCreated'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '422': {$ref: '#/components/responses/Unprocessable'}
+        default: {$ref: '#/components/responses/Problem'}
+  /wallets/{id}/debits:
+    parameters: [{$ref: '#/components/parameters/ID'}]
+    post:
+      tags: [Wallets]
+      operationId: debitWallet
+      summary: Take money to the outside
+      description: "Roles: admin, backend. Needs an `Idempotency-Key` or an `external_id`. A repeated `external_id` is 200."
+      parameters:
+        - {$ref: '#/components/parameters/IdempotencyKey'}
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/Adjustment'}}}
+      responses:
+        '200': {$ref: '#/components/responses/Transfer'}
+        '201': {$ref: '#/components/responses/TransferCreated'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '422': {$ref: '#/components/responses/Unprocessable'}
+        default: {$ref: '#/components/responses/Problem'}
+  /transfers:
+    post:
+      tags: [Wallets]
+      operationId: createTransfer
+      summary: Move money between wallets
+      description: "Roles: admin, backend. Needs an `Idempotency-Key` or an `external_id`. A repeated `external_id` is 200."
+      parameters:
+        - {$ref: '#/components/parameters/IdempotencyKey'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/NewTransfer'}
+            example: {source: 1, destination: 2, amount: 500, currency: EUR, external_id: gift-9}
+      responses:
+        '200': {$ref: '#/components/responses/Transfer'}
+        '201': {$ref: '#/components/responses/TransferCreated'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '422': {$ref: '#/components/responses/Unprocessable'}
+        default: {$ref: '#/components/responses/Problem'}
+    get:
+      tags: [Wallets]
+      operationId: listTransfers
+      summary: List transfers
+      description: "Roles: admin, backend, support, reader."
+      parameters:
+        - {name: external_id, in: query, schema: {type: string}}
+        - {name: order_id, in: query, schema: {type: integer, minimum: 1}}
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Cursor'}
+        - {$ref: '#/components/parameters/Format'}
+      responses:
+        '200': {$ref: '#/components/responses/Transfers'}
+        default: {$ref: '#/components/responses/Problem'}
+  /transfers/{id}:
+    parameters: [{$ref: '#/components/parameters/ID'}]
+    get:
+      tags: [Wallets]
+      operationId: getTransfer
+      summary: Read a transfer
+      description: "Roles: admin, backend, support, reader."
+      responses:
+        '200': {$ref: '#/components/responses/Transfer'}
+        default: {$ref: '#/components/responses/Problem'}
+  /transfers/{id}/reversal:
+    parameters: [{$ref: '#/components/parameters/ID'}]
+    post:
+      tags: [Wallets]
+      operationId: reverseTransfer
+      summary: Undo a transfer, once
+      description: "Roles: admin, backend. Needs an `Idempotency-Key` or an `external_id`. A repeated `external_id` is 200. An order's transfer is undone only through the order."
+      parameters:
+        - {$ref: '#/components/parameters/IdempotencyKey'}
+      requestBody:
+        content: {application/json: {schema: {$ref: '#/components/schemas/Reversal'}}}
+      responses:
+        '200': {$ref: '#/components/responses/Transfer'}
+        '201': {$ref: '#/components/responses/TransferCreated'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '422': {$ref: '#/components/responses/Unprocessable'}
+        default: {$ref: '#/components/responses/Problem'}
+  /articles:
+    post:
+      tags: [Articles]
+      operationId: createArticle
+      summary: Create an article
+      description: "Roles: admin, backend, editor."
+      parameters:
+        - {$ref: '#/components/parameters/IdempotencyKey'}
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/NewArticle'}}}
+      responses:
+        '201': {$ref: '#/components/responses/ArticleCreated'}
+        default: {$ref: '#/components/responses/Problem'}
+    get:
+      tags: [Articles]
+      operationId: listArticles
+      summary: List articles
+      description: "Roles: admin, backend, support, reader, editor."
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Cursor'}
+        - {$ref: '#/components/parameters/Format'}
+      responses:
+        '200': {$ref: '#/components/responses/Articles'}
+        default: {$ref: '#/components/responses/Problem'}
+  /articles/{id}:
+    parameters: [{$ref: '#/components/parameters/ID'}]
+    get:
+      tags: [Articles]
+      operationId: getArticle
+      summary: Read an article
+      description: "Roles: admin, backend, support, reader, editor."
+      parameters:
+        - {$ref: '#/components/parameters/IfNoneMatch'}
+      responses:
+        '200': {$ref: '#/components/responses/Article'}
+        '304': {$ref: '#/components/responses/NotModified'}
+        default: {$ref: '#/components/responses/Problem'}
+    patch:
+      tags: [Articles]
+      operationId: updateArticle
+      summary: Change an article
+      description: "Roles: admin, backend, and the editor who owns it. Needs `version` or `If-Match`."
+      parameters:
+        - {$ref: '#/components/parameters/IfMatch'}
+        - {$ref: '#/components/parameters/IdempotencyKey'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/ArticleChange'}
+            example: {version: 1, title: Returns and exchanges}
+      responses:
+        '200': {$ref: '#/components/responses/Article'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      tags: [Articles]
+      operationId: deleteArticle
+      summary: Delete an article
+      description: "Roles: admin, backend, and the editor who owns it. Needs `version` or `If-Match`."
+      parameters:
+        - {name: version, in: query, schema: {type: integer}}
+        - {$ref: '#/components/parameters/IfMatch'}
+        - {$ref: '#/components/parameters/IdempotencyKey'}
+      responses:
+        '204': {$ref: '#/components/responses/Done'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
+        default: {$ref: '#/components/responses/Problem'}
+  /articles/{id}/history:
+    parameters: [{$ref: '#/components/parameters/ID'}]
+    get:
+      tags: [Articles]
+      operationId: getArticleHistory
+      summary: List an article's events, oldest first
+      description: "Roles: admin, backend, support, reader, editor. It stays readable after the article is deleted."
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Cursor'}
+        - {$ref: '#/components/parameters/Format'}
+      responses:
+        '200': {$ref: '#/components/responses/History'}
+        default: {$ref: '#/components/responses/Problem'}
+  /events:
+    get:
+      tags: [Events]
+      operationId: listEvents
+      summary: Read the feed, oldest first
+      description: "Roles: all; a caller gets only what it may read. A position beyond the end is 400."
+      parameters:
+        - {$ref: '#/components/parameters/After'}
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/EventType'}
+      responses:
+        '200': {description: The events after the position., content: {application/json: {schema: {$ref: '#/components/schemas/Feed'}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /events/stream:
+    get:
+      tags: [Events]
+      operationId: streamEvents
+      summary: Follow the feed as server-sent events
+      description: "Roles: all; a caller gets only what it may read. Each message's `id` is its position, and its `data` is the event."
+      parameters:
+        - {$ref: '#/components/parameters/After'}
+        - {$ref: '#/components/parameters/EventType'}
+        - {name: Last-Event-ID, in: header, schema: {type: integer, minimum: 0}, description: The position to resume after.}
+      responses:
+        '200': {description: A stream with heartbeats., content: {text/event-stream: {}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /webhooks:
+    post:
+      tags: [Webhooks]
+      operationId: createWebhook
+      summary: Create a webhook
+      description: "Roles: admin. The secret is shown only here."
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/NewWebhook'}
+            example: {url: 'https://shop.example/hooks/orderd', types: [order.transitioned]}
+      responses:
+        '201': {$ref: '#/components/responses/WebhookCreated'}
+        default: {$ref: '#/components/responses/Problem'}
+    get:
+      tags: [Webhooks]
+      operationId: listWebhooks
+      summary: List webhooks
+      description: "Roles: admin."
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Cursor'}
+        - {$ref: '#/components/parameters/Format'}
+      responses:
+        '200': {$ref: '#/components/responses/Webhooks'}
+        default: {$ref: '#/components/responses/Problem'}
+  /webhooks/{id}:
+    parameters: [{$ref: '#/components/parameters/ID'}]
+    get:
+      tags: [Webhooks]
+      operationId: getWebhook
+      summary: Read a webhook
+      description: "Roles: admin."
+      responses:
+        '200': {description: The webhook., content: {application/json: {schema: {$ref: '#/components/schemas/Webhook'}}}}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      tags: [Webhooks]
+      operationId: deleteWebhook
+      summary: Delete a webhook
+      description: "Roles: admin."
+      responses:
+        '204': {$ref: '#/components/responses/Done'}
+        default: {$ref: '#/components/responses/Problem'}
+  /webhooks/{id}/deliveries:
+    parameters: [{$ref: '#/components/parameters/ID'}]
+    get:
+      tags: [Webhooks]
+      operationId: listDeliveries
+      summary: List a webhook's deliveries
+      description: "Roles: admin."
+      parameters:
+        - {name: status, in: query, schema: {type: string, enum: [pending, delivered, failed]}}
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Cursor'}
+        - {$ref: '#/components/parameters/Format'}
+      responses:
+        '200': {$ref: '#/components/responses/Deliveries'}
+        default: {$ref: '#/components/responses/Problem'}
+  /webhooks/{id}/deliveries/{delivery}/retry:
+    parameters: [{$ref: '#/components/parameters/ID'}, {$ref: '#/components/parameters/Delivery'}]
+    post:
+      tags: [Webhooks]
+      operationId: retryDelivery
+      summary: Send a delivery again
+      description: "Roles: admin."
+      responses:
+        '200': {description: The delivery., content: {application/json: {schema: {$ref: '#/components/schemas/Delivery'}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /locks:
+    get:
+      tags: [Locks]
+      operationId: listLocks
+      summary: List the held locks
+      description: "Roles: admin, backend, support, reader."
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Cursor'}
+        - {$ref: '#/components/parameters/Format'}
+      responses:
+        '200': {$ref: '#/components/responses/Locks'}
+        default: {$ref: '#/components/responses/Problem'}
+  /locks/{name}:
+    parameters: [{$ref: '#/components/parameters/LockName'}]
+    post:
+      tags: [Locks]
+      operationId: acquireLock
+      summary: Take a lock
+      description: "Roles: admin, backend; warehouse for `order:*`. `order:{id}` is the lock that writes to that order take."
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/LockRequest'}
+            example: {ttl_ms: 30000, wait_ms: 2000}
+      responses:
+        '201': {$ref: '#/components/responses/GrantCreated'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Problem'}
+    get:
+      tags: [Locks]
+      operationId: getLock
+      summary: Read a lock's holders
+      description: "Roles: admin, backend, support, reader; warehouse for `order:*`. A free name has no holders."
+      responses:
+        '200': {description: The lock., content: {application/json: {schema: {$ref: '#/components/schemas/Lock'}}}}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      tags: [Locks]
+      operationId: releaseLock
+      summary: Release a lock
+      description: "Roles: admin, backend; warehouse for `order:*`. Needs `Lock-Token`, or `force` from an admin."
+      parameters:
+        - {$ref: '#/components/parameters/LockToken'}
+        - {name: force, in: query, schema: {type: boolean}, description: "Release every holder."}
+      responses:
+        '204': {$ref: '#/components/responses/Done'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Problem'}
+  /locks/{name}/refresh:
+    parameters: [{$ref: '#/components/parameters/LockName'}]
+    post:
+      tags: [Locks]
+      operationId: refreshLock
+      summary: Extend a lock
+      description: "Roles: admin, backend; warehouse for `order:*`. Needs `Lock-Token`."
+      parameters:
+        - {$ref: '#/components/parameters/LockToken'}
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/LockRefresh'}}}
+      responses:
+        '200': {description: The grant with its new expiry., content: {application/json: {schema: {$ref: '#/components/schemas/Grant'}}}}
+        '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Problem'}
+  /limits/{name}/consume:
+    parameters: [{$ref: '#/components/parameters/LimitName'}]
+    post:
+      tags: [Limits]
+      operationId: consumeLimit
+      summary: Take tokens from a limit
+      description: "Roles: admin, backend. `tokens: 0` only looks."
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Consumption'}
+            example: {key: 'ada@example.com'}
+      responses:
+        '200': {$ref: '#/components/responses/Allowance'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        default: {$ref: '#/components/responses/Problem'}
+  /limits/{name}/reserve:
+    parameters: [{$ref: '#/components/parameters/LimitName'}]
+    post:
+      tags: [Limits]
+      operationId: reserveLimit
+      summary: Book a bucket's future tokens
+      description: "Roles: admin, backend."
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/Reservation'}}}
+      responses:
+        '200': {description: How long to wait before using the tokens., content: {application/json: {schema: {$ref: '#/components/schemas/Booking'}}}}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        default: {$ref: '#/components/responses/Problem'}
+  /limits/{name}/reset:
+    parameters: [{$ref: '#/components/parameters/LimitName'}]
+    post:
+      tags: [Limits]
+      operationId: resetLimit
+      summary: Forget a key's use of a limit
+      description: "Roles: admin, backend."
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/LimitReset'}}}
+      responses:
+        '204': {$ref: '#/components/responses/Done'}
+        default: {$ref: '#/components/responses/Problem'}
+  /keys:
+    post:
+      tags: [Access]
+      operationId: createKey
+      summary: Create a key
+      description: "Roles: admin. The key is shown only here. Its name is the actor; rotate a key by making another of that name."
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/NewKey'}
+            example: {name: storefront, role: backend}
+      responses:
+        '201': {$ref: '#/components/responses/KeyCreated'}
+        default: {$ref: '#/components/responses/Problem'}
+    get:
+      tags: [Access]
+      operationId: listKeys
+      summary: List keys
+      description: "Roles: admin."
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Cursor'}
+        - {$ref: '#/components/parameters/Format'}
+      responses:
+        '200': {$ref: '#/components/responses/Keys'}
+        default: {$ref: '#/components/responses/Problem'}
+  /keys/{id}:
+    parameters: [{$ref: '#/components/parameters/ID'}]
+    get:
+      tags: [Access]
+      operationId: getKey
+      summary: Read a key
+      description: "Roles: admin."
+      responses:
+        '200': {description: The key without its secret., content: {application/json: {schema: {$ref: '#/components/schemas/Key'}}}}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      tags: [Access]
+      operationId: revokeKey
+      summary: Revoke a key
+      description: "Roles: admin. The key, its tokens and their streams stop on every node within 5 seconds."
+      responses:
+        '204': {$ref: '#/components/responses/Done'}
+        default: {$ref: '#/components/responses/Problem'}
+  /tokens:
+    post:
+      tags: [Access]
+      operationId: createToken
+      summary: Create a customer's browser token
+      description: "Roles: admin, backend. The token dies with the key that made it."
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/NewToken'}}}
+      responses:
+        '201': {$ref: '#/components/responses/TokenCreated'}
+        default: {$ref: '#/components/responses/Problem'}
+  /me:
+    get:
+      tags: [Access]
+      operationId: getCaller
+      summary: Read who is calling
+      description: "Roles: all."
+      responses:
+        '200': {description: The caller., content: {application/json: {schema: {$ref: '#/components/schemas/Caller'}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /healthz:
+    get:
+      tags: [Operations]
+      operationId: getHealth
+      summary: Check that the process is up
+      description: Open to all, without a key.
+      security: []
+      responses:
+        '200': {description: It is up., content: {application/json: {schema: {$ref: '#/components/schemas/Health'}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /readyz:
+    get:
+      tags: [Operations]
+      operationId: getReadiness
+      summary: Check that the node can serve
+      description: Open to all, without a key. A 503 names what is down.
+      security: []
+      responses:
+        '200': {description: It can serve., content: {application/json: {schema: {$ref: '#/components/schemas/Readiness'}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /runtime:
+    get:
+      tags: [Operations]
+      operationId: getRuntime
+      summary: Read the process's counters
+      description: "Roles: admin, backend, support, reader."
+      responses:
+        '200': {description: The counters., content: {application/json: {schema: {$ref: '#/components/schemas/Runtime'}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /metrics:
+    get:
+      tags: [Operations]
+      operationId: getMetrics
+      summary: Read Prometheus metrics
+      description: "Roles: admin, backend, support, reader."
+      responses:
+        '200': {description: The Prometheus text format., content: {text/plain: {}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /openapi.yaml:
+    get:
+      tags: [Operations]
+      operationId: getOpenAPI
+      summary: Read this description
+      description: Open to all, without a key.
+      security: []
+      responses:
+        '200': {description: This file., content: {application/yaml: {}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /docs:
+    get:
+      tags: [Operations]
+      operationId: getDocs
+      summary: Read the API reference
+      description: Open to all, without a key.
+      security: []
+      responses:
+        '200': {$ref: '#/components/responses/Page'}
+        default: {$ref: '#/components/responses/Problem'}
+  /problems/{code}:
+    parameters: [{$ref: '#/components/parameters/Code'}]
+    get:
+      tags: [Operations]
+      operationId: getProblemPage
+      summary: Read what a problem means
+      description: Open to all, without a key.
+      security: []
+      responses:
+        '200': {$ref: '#/components/responses/Page'}
+        default: {$ref: '#/components/responses/Problem'}
+  /console/:
+    get:
+      tags: [Operations]
+      operationId: getConsole
+      summary: Open the console
+      description: Open to all, without a key.
+      security: []
+      responses:
+        '200': {$ref: '#/components/responses/Page'}
+        '304': {$ref: '#/components/responses/NotModified'}
+        default: {$ref: '#/components/responses/Problem'}
+  /console/{file}:
+    parameters: [{$ref: '#/components/parameters/File'}]
+    get:
+      tags: [Operations]
+      operationId: getConsoleFile
+      summary: Read one of the console's files
+      description: Open to all, without a key.
+      security: []
+      responses:
+        '200': {description: "A script, a style sheet or an image.", content: {'*/*': {}}}
+        '304': {$ref: '#/components/responses/NotModified'}
+        default: {$ref: '#/components/responses/Problem'}
+
+components:
+  securitySchemes:
+    bearer: {type: http, scheme: bearer, description: A key or a customer's token.}
+
+  parameters:
+    ID: {name: id, in: path, required: true, schema: {$ref: '#/components/schemas/ID'}}
+    Refund: {name: refund, in: path, required: true, schema: {$ref: '#/components/schemas/ID'}}
+    Delivery: {name: delivery, in: path, required: true, schema: {$ref: '#/components/schemas/ID'}}
+    Transition: {name: transition, in: path, required: true, schema: {type: string}, example: checkout}
+    LockName: {name: name, in: path, required: true, schema: {type: string, pattern: '^[A-Za-z0-9_.:-]{1,255}$'}, example: 'order:1'}
+    LimitName: {name: name, in: path, required: true, schema: {type: string}, example: login}
+    Code: {name: code, in: path, required: true, schema: {type: string}, example: conflict}
+    File: {name: file, in: path, required: true, schema: {type: string}}
+    Limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 500, default: 50}, description: The most rows that a page holds.}
+    Cursor: {name: cursor, in: query, schema: {type: string}, description: The `next_cursor` of the page before.}
+    Format: {name: format, in: query, schema: {type: string, enum: [json, csv, ndjson], default: json}, description: CSV and NDJSON stream the whole filtered list.}
+    After: {name: after, in: query, schema: {type: integer, minimum: 0}, description: The last position already seen.}
+    EventType: {name: type, in: query, schema: {type: string}, description: Only events of this type.}
+    IfMatch: {name: If-Match, in: header, schema: {type: string}, description: Stands in for `version`; a mismatch is 412., example: '"3"'}
+    IfNoneMatch: {name: If-None-Match, in: header, schema: {type: string}, description: 304 if this is still the ETag.}
+    LockToken: {name: Lock-Token, in: header, schema: {type: string}, description: The token of a lock that the caller holds.}
+    IdempotencyKey:
+      name: Idempotency-Key
+      in: header
+      schema: {type: string}
+      description: Up to 255 characters. A repeat within 24 hours gets the first success's answer; another request under the key is 422.
+
+  headers:
+    ETag: {required: true, schema: {type: string}, description: The version in quotes.}
+    Location: {required: true, schema: {type: string}, description: Where to read what was created.}
+    Replayed: {schema: {type: string, enum: ['true']}, description: This is the stored answer to an earlier request with the same key.}
+    RetryAfter: {schema: {type: integer, minimum: 1}, description: "Seconds to wait; sent with `locked`, `rate-limited` and `unavailable`."}
+    RequestID: {required: true, schema: {type: string}, description: "The request's own if it was sane, else a new one."}
+    RateLimitLimit: {schema: {type: integer}, description: The size of the limit.}
+    RateLimitRemaining: {schema: {type: integer}, description: What is left of it.}
+    RateLimitReset: {schema: {type: integer}, description: "When it resets, in epoch seconds."}
+    RateLimit: {schema: {type: string}, description: "What is left, in the IETF's form."}
+    RateLimitPolicy: {schema: {type: string}, description: "The limit, in the IETF's form."}
+
+  responses:
+    Done: {description: Done.}
+    NotModified: {description: The ETag is still current.}
+    Page: {description: A web page., content: {text/html: {}}}
+    Problem:
+      description: A refusal or a failure; `type` says which.
+      headers: {X-Request-Id: {$ref: '#/components/headers/RequestID'}, Retry-After: {$ref: '#/components/headers/RetryAfter'}}
+      content: {application/problem+json: {schema: {$ref: '#/components/schemas/Problem'}}}
+    Conflict:
+      description: "`conflict`, `transition-blocked`, `locked`, `lock-lost`, `not-editable` or `duplicate`."
+      headers: {Retry-After: {$ref: '#/components/headers/RetryAfter'}}
+      content: {application/problem+json: {schema: {$ref: '#/components/schemas/Problem'}}}
+    PreconditionFailed:
+      description: "`precondition-failed`; `If-Match` names another version."
+      content: {application/problem+json: {schema: {$ref: '#/components/schemas/Problem'}}}
+    Unprocessable:
+      description: "`insufficient-funds`, `currency-mismatch`, `amount-out-of-range`, `not-refundable` or `idempotency-key-reused`."
+      content: {application/problem+json: {schema: {$ref: '#/components/schemas/Problem'}}}
+    RateLimited:
+      description: "`rate-limited`; nothing was consumed."
+      headers:
+        Retry-After: {$ref: '#/components/headers/RetryAfter'}
+        X-RateLimit-Limit: {$ref: '#/components/headers/RateLimitLimit'}
+        X-RateLimit-Remaining: {$ref: '#/components/headers/RateLimitRemaining'}
+        X-RateLimit-Reset: {$ref: '#/components/headers/RateLimitReset'}
+        RateLimit: {$ref: '#/components/headers/RateLimit'}
+        RateLimit-Policy: {$ref: '#/components/headers/RateLimitPolicy'}
+      content: {application/problem+json: {schema: {$ref: '#/components/schemas/Problem'}}}
+    Allowance:
+      description: The tokens were taken.
+      headers:
+        X-RateLimit-Limit: {$ref: '#/components/headers/RateLimitLimit'}
+        X-RateLimit-Remaining: {$ref: '#/components/headers/RateLimitRemaining'}
+        X-RateLimit-Reset: {$ref: '#/components/headers/RateLimitReset'}
+        RateLimit: {$ref: '#/components/headers/RateLimit'}
+        RateLimit-Policy: {$ref: '#/components/headers/RateLimitPolicy'}
+      content: {application/json: {schema: {$ref: '#/components/schemas/Allowance'}}}
+    Order:
+      description: The order.
+      headers: {ETag: {$ref: '#/components/headers/ETag'}, Idempotent-Replayed: {$ref: '#/components/headers/Replayed'}}
+      content: {application/json: {schema: {$ref: '#/components/schemas/Order'}}}
+    OrderCreated:
+      description: The new order.
+      headers:
+        Location: {$ref: '#/components/headers/Location'}
+        ETag: {$ref: '#/components/headers/ETag'}
+        Idempotent-Replayed: {$ref: '#/components/headers/Replayed'}
+      content: {application/json: {schema: {$ref: '#/components/schemas/Order'}}}
+    Article:
+      description: The article.
+      headers: {ETag: {$ref: '#/components/headers/ETag'}, Idempotent-Replayed: {$ref: '#/components/headers/Replayed'}}
+      content: {application/json: {schema: {$ref: '#/components/schemas/Article'}}}
+    ArticleCreated:
+      description: The new article.
+      headers:
+        Location: {$ref: '#/components/headers/Location'}
+        ETag: {$ref: '#/components/headers/ETag'}
+        Idempotent-Replayed: {$ref: '#/components/headers/Replayed'}
+      content: {application/json: {schema: {$ref: '#/components/schemas/Article'}}}
+    Payment:
+      description: The payment.
+      headers: {Idempotent-Replayed: {$ref: '#/components/headers/Replayed'}}
+      content: {application/json: {schema: {$ref: '#/components/schemas/Payment'}}}
+    PaymentCreated:
+      description: The new payment.
+      headers: {Location: {$ref: '#/components/headers/Location'}, Idempotent-Replayed: {$ref: '#/components/headers/Replayed'}}
+      content: {application/json: {schema: {$ref: '#/components/schemas/Payment'}}}
+    Refund:
+      description: The refund.
+      headers: {Idempotent-Replayed: {$ref: '#/components/headers/Replayed'}}
+      content: {application/json: {schema: {$ref: '#/components/schemas/Refund'}}}
+    RefundCreated:
+      description: The new refund.
+      headers: {Location: {$ref: '#/components/headers/Location'}, Idempotent-Replayed: {$ref: '#/components/headers/Replayed'}}
+      content: {application/json: {schema: {$ref: '#/components/schemas/Refund'}}}
+    Wallet:
+      description: The wallet.
+      headers: {Idempotent-Replayed: {$ref: '#/components/headers/Replayed'}}
+      content: {application/json: {schema: {$ref: '#/components/schemas/Wallet'}}}
+    WalletCreated:
+      description: The new wallet.
+      headers: {Location: {$ref: '#/components/headers/Location'}, Idempotent-Replayed: {$ref: '#/components/headers/Replayed'}}
+      content: {application/json: {schema: {$ref: '#/components/schemas/Wallet'}}}
+    Transfer:
+      description: The transfer.
+      headers: {Idempotent-Replayed: {$ref: '#/components/headers/Replayed'}}
+      content: {application/json: {schema: {$ref: '#/components/schemas/Transfer'}}}
+    TransferCreated:
+      description: The new transfer.
+      headers: {Location: {$ref: '#/components/headers/Location'}, Idempotent-Replayed: {$ref: '#/components/headers/Replayed'}}
+      content: {application/json: {schema: {$ref: '#/components/schemas/Transfer'}}}
+    WebhookCreated:
+      description: The new webhook, with its secret.
+      headers: {Location: {$ref: '#/components/headers/Location'}}
+      content: {application/json: {schema: {$ref: '#/components/schemas/Webhook'}}}
+    KeyCreated:
+      description: The new key, with its secret.
+      headers: {Location: {$ref: '#/components/headers/Location'}}
+      content: {application/json: {schema: {$ref: '#/components/schemas/Key'}}}
+    TokenCreated:
+      description: The new token.
+      headers: {Location: {$ref: '#/components/headers/Location'}}
+      content: {application/json: {schema: {$ref: '#/components/schemas/Token'}}}
+    GrantCreated:
+      description: The lock is yours until it expires.
+      headers: {Location: {$ref: '#/components/headers/Location'}}
+      content: {application/json: {schema: {$ref: '#/components/schemas/Grant'}}}
+    Workflow:
+      description: The workflow, or its diagram.
+      content: {application/json: {schema: {$ref: '#/components/schemas/Workflow'}}, text/plain: {}, text/vnd.graphviz: {}}
+    Orders:
+      description: A page of orders, newest first, or an export of them all.
+      content:
+        application/json: {schema: {allOf: [{$ref: '#/components/schemas/Page'}, {properties: {data: {type: array, items: {$ref: '#/components/schemas/Order'}}}}]}}
+        application/x-ndjson: {}
+        text/csv: {}
+    Articles:
+      description: A page of articles, newest first, or an export of them all.
+      content:
+        application/json: {schema: {allOf: [{$ref: '#/components/schemas/Page'}, {properties: {data: {type: array, items: {$ref: '#/components/schemas/Article'}}}}]}}
+        application/x-ndjson: {}
+        text/csv: {}
+    Payments:
+      description: A page of payments, newest first, or an export of them all.
+      content:
+        application/json: {schema: {allOf: [{$ref: '#/components/schemas/Page'}, {properties: {data: {type: array, items: {$ref: '#/components/schemas/Payment'}}}}]}}
+        application/x-ndjson: {}
+        text/csv: {}
+    Refunds:
+      description: A page of refunds, newest first, or an export of them all.
+      content:
+        application/json: {schema: {allOf: [{$ref: '#/components/schemas/Page'}, {properties: {data: {type: array, items: {$ref: '#/components/schemas/Refund'}}}}]}}
+        application/x-ndjson: {}
+        text/csv: {}
+    Wallets:
+      description: A page of wallets, newest first, or an export of them all.
+      content:
+        application/json: {schema: {allOf: [{$ref: '#/components/schemas/Page'}, {properties: {data: {type: array, items: {$ref: '#/components/schemas/Wallet'}}}}]}}
+        application/x-ndjson: {}
+        text/csv: {}
+    Entries:
+      description: A page of entries, newest first, or an export of them all.
+      content:
+        application/json: {schema: {allOf: [{$ref: '#/components/schemas/Page'}, {properties: {data: {type: array, items: {$ref: '#/components/schemas/Entry'}}}}]}}
+        application/x-ndjson: {}
+        text/csv: {}
+    Transfers:
+      description: A page of transfers, newest first, or an export of them all.
+      content:
+        application/json: {schema: {allOf: [{$ref: '#/components/schemas/Page'}, {properties: {data: {type: array, items: {$ref: '#/components/schemas/Transfer'}}}}]}}
+        application/x-ndjson: {}
+        text/csv: {}
+    Webhooks:
+      description: A page of webhooks, newest first, or an export of them all.
+      content:
+        application/json: {schema: {allOf: [{$ref: '#/components/schemas/Page'}, {properties: {data: {type: array, items: {$ref: '#/components/schemas/Webhook'}}}}]}}
+        application/x-ndjson: {}
+        text/csv: {}
+    Deliveries:
+      description: A page of deliveries, newest first, or an export of them all.
+      content:
+        application/json: {schema: {allOf: [{$ref: '#/components/schemas/Page'}, {properties: {data: {type: array, items: {$ref: '#/components/schemas/Delivery'}}}}]}}
+        application/x-ndjson: {}
+        text/csv: {}
+    Keys:
+      description: A page of keys, newest first, or an export of them all.
+      content:
+        application/json: {schema: {allOf: [{$ref: '#/components/schemas/Page'}, {properties: {data: {type: array, items: {$ref: '#/components/schemas/Key'}}}}]}}
+        application/x-ndjson: {}
+        text/csv: {}
+    Locks:
+      description: A page of held locks, or an export of them all.
+      content:
+        application/json: {schema: {allOf: [{$ref: '#/components/schemas/Page'}, {properties: {data: {type: array, items: {$ref: '#/components/schemas/Lock'}}}}]}}
+        application/x-ndjson: {}
+        text/csv: {}
+    History:
+      description: A page of events, oldest first, or an export of them all.
+      content:
+        application/json: {schema: {allOf: [{$ref: '#/components/schemas/Page'}, {properties: {data: {type: array, items: {$ref: '#/components/schemas/Event'}}}}]}}
+        application/x-ndjson: {}
+        text/csv: {}
+
+  schemas:
+    ID: {type: integer, format: int64, minimum: 1}
+    OptionalID: {type: [integer, 'null'], format: int64, minimum: 1}
+    Money: {type: integer, format: int64, minimum: 0, maximum: 9007199254740991, description: Minor units.}
+    Amount: {type: integer, format: int64, minimum: 1, maximum: 9007199254740991, description: Minor units.}
+    SignedMoney: {type: integer, format: int64, minimum: -9007199254740991, maximum: 9007199254740991, description: Minor units.}
+    Currency: {type: string, pattern: '^[A-Z]{3}$', description: ISO 4217.}
+    AnyCaseCurrency: {type: string, pattern: '^[A-Za-z]{3}$', description: ISO 4217 in any letter case.}
+    Time: {type: string, format: date-time}
+    OptionalTime: {type: [string, 'null'], format: date-time}
+    Name: {type: string, minLength: 1, maxLength: 255}
+    OptionalName: {type: [string, 'null'], maxLength: 255}
+    OptionalText: {type: [string, 'null']}
+    Strings: {type: array, items: {type: string}}
+    Metadata: {type: [object, 'null'], description: The shop's own JSON of up to 16 KiB.}
+    Role: {type: string, enum: [admin, backend, support, warehouse, editor, reader, customer]}
+    KeyRole: {type: string, enum: [admin, backend, support, warehouse, editor, reader]}
+    LockMode: {type: string, enum: [exclusive, shared]}
+    Lifetime: {type: integer, minimum: 1, maximum: 86400000, description: Milliseconds; at most 24 hours.}
+    EventType:
+      type: string
+      enum: [order.created, order.updated, order.transitioned, payment.recorded, payment.refunded, article.created, article.updated, article.deleted, transfer.created]
+    Page:
+      type: object
+      additionalProperties: false
+      required: [data, next_cursor]
+      properties:
+        data: {type: array}
+        next_cursor: {$ref: '#/components/schemas/OptionalText'}
+    Problem:
+      description: RFC 9457. `type` is also the path of a page that explains it.
+      type: object
+      additionalProperties: false
+      required: [type, title, status, detail, request_id]
+      properties:
+        type: {$ref: '#/components/schemas/ProblemType'}
+        title: {type: string}
+        status: {type: integer, minimum: 400, maximum: 599}
+        detail: {type: string}
+        request_id: {type: string}
+        errors: {type: array, items: {$ref: '#/components/schemas/FieldError'}}
+        known: {type: array, items: {type: string}, description: The workflow's transitions.}
+        current_version: {type: integer, minimum: 1}
+        current: {anyOf: [{$ref: '#/components/schemas/Order'}, {$ref: '#/components/schemas/Article'}]}
+        changed_fields: {type: array, items: {type: string}, description: What changed since the version sent.}
+        current_status: {type: string}
+        blockers: {type: array, items: {$ref: '#/components/schemas/Blocker'}}
+        down: {type: array, items: {type: string}, description: What keeps the node from being ready.}
+      allOf:
+        - {if: {properties: {type: {enum: [/problems/invalid-request]}}}, then: {required: [errors]}}
+        - {if: {properties: {type: {enum: [/problems/unknown-transition]}}}, then: {required: [known]}}
+        - {if: {properties: {type: {enum: [/problems/conflict, /problems/precondition-failed]}}}, then: {required: [current_version, current, changed_fields]}}
+        - {if: {properties: {type: {enum: [/problems/transition-blocked]}}}, then: {required: [current_status, current_version, blockers]}}
+    ProblemType:
+      type: string
+      enum:
+        - /problems/invalid-request
+        - /problems/unknown-transition
+        - /problems/unauthorized
+        - /problems/forbidden
+        - /problems/not-found
+        - /problems/method-not-allowed
+        - /problems/too-large
+        - /problems/conflict
+        - /problems/transition-blocked
+        - /problems/locked
+        - /problems/lock-lost
+        - /problems/not-editable
+        - /problems/duplicate
+        - /problems/precondition-failed
+        - /problems/insufficient-funds
+        - /problems/currency-mismatch
+        - /problems/amount-out-of-range
+        - /problems/not-refundable
+        - /problems/idempotency-key-reused
+        - /problems/rate-limited
+        - /problems/internal
+        - /problems/unavailable
+    FieldError:
+      type: object
+      additionalProperties: false
+      required: [pointer, detail]
+      properties:
+        pointer: {type: string, description: A JSON Pointer into the body; empty for a header or a query parameter.}
+        detail: {type: string}
+    Blocker:
+      type: object
+      additionalProperties: false
+      required: [code, message]
+      properties:
+        code: {type: string, description: "`wrong_status`, `total_changed`, `payment_due` or a guard's code."}
+        message: {type: string}
+
+    Order:
+      description: A customer gets it without `attention` and `metadata`. `amount_paid` is gross.
+      type: object
+      additionalProperties: false
+      required: [id, status, version, customer_id, reference, currency, lines, total, amount_paid, amount_refunded, amount_due, refund_due, due_at, created_at, updated_at, transitions]
+      properties:
+        id: {$ref: '#/components/schemas/ID'}
+        status: {type: string}
+        version: {type: integer, minimum: 1}
+        customer_id: {$ref: '#/components/schemas/OptionalName'}
+        reference: {$ref: '#/components/schemas/OptionalName'}
+        currency: {$ref: '#/components/schemas/Currency'}
+        lines: {type: array, items: {$ref: '#/components/schemas/Line'}}
+        total: {$ref: '#/components/schemas/Money'}
+        amount_paid: {$ref: '#/components/schemas/Money'}
+        amount_refunded: {$ref: '#/components/schemas/Money'}
+        amount_due: {$ref: '#/components/schemas/Money'}
+        refund_due: {$ref: '#/components/schemas/Money'}
+        attention: {type: array, items: {type: string, enum: [refund_due, underpaid, paid_early, wrong_currency]}}
+        metadata: {type: object}
+        due_at: {$ref: '#/components/schemas/OptionalTime'}
+        created_at: {$ref: '#/components/schemas/Time'}
+        updated_at: {$ref: '#/components/schemas/Time'}
+        transitions: {type: array, items: {$ref: '#/components/schemas/OpenTransition'}}
+    Line:
+      type: object
+      additionalProperties: false
+      required: [sku, name, quantity, unit_price]
+      properties:
+        sku: {$ref: '#/components/schemas/OptionalName'}
+        name: {$ref: '#/components/schemas/Name'}
+        quantity: {type: integer, minimum: 1}
+        unit_price: {$ref: '#/components/schemas/SignedMoney'}
+    OpenTransition:
+      description: A transition that leaves the order's status and that the caller's role may apply.
+      type: object
+      additionalProperties: false
+      required: [name, to, blockers]
+      properties:
+        name: {type: string}
+        to: {type: string}
+        blockers: {type: array, items: {$ref: '#/components/schemas/Blocker'}}
+    NewLine:
+      description: Tax, shipping and discounts (a negative price) are lines too.
+      type: object
+      additionalProperties: false
+      required: [name, quantity, unit_price]
+      properties:
+        sku: {$ref: '#/components/schemas/OptionalName'}
+        name: {$ref: '#/components/schemas/Name'}
+        quantity: {type: integer, minimum: 1}
+        unit_price: {$ref: '#/components/schemas/SignedMoney'}
+    NewOrder:
+      description: "`reference` is the shop's own, and unique."
+      type: object
+      additionalProperties: false
+      required: [currency]
+      properties:
+        currency: {$ref: '#/components/schemas/AnyCaseCurrency'}
+        lines: {type: [array, 'null'], maxItems: 1000, items: {$ref: '#/components/schemas/NewLine'}}
+        customer_id: {$ref: '#/components/schemas/OptionalName'}
+        reference: {$ref: '#/components/schemas/OptionalName'}
+        metadata: {$ref: '#/components/schemas/Metadata'}
+    OrderChange:
+      description: An absent member is unchanged, and null clears one. `metadata` merges as RFC 7396.
+      type: object
+      additionalProperties: false
+      properties:
+        version: {type: integer}
+        lines: {type: [array, 'null'], maxItems: 1000, items: {$ref: '#/components/schemas/NewLine'}}
+        customer_id: {$ref: '#/components/schemas/OptionalName'}
+        reference: {$ref: '#/components/schemas/OptionalName'}
+        metadata: {$ref: '#/components/schemas/Metadata'}
+        due_at: {$ref: '#/components/schemas/OptionalTime'}
+    Application:
+      description: "`reason` and `metadata` go into the history. With `wallet_id`, a settling transition takes `amount_due` from that wallet."
+      type: object
+      additionalProperties: false
+      properties:
+        version: {type: integer}
+        expected_total: {$ref: '#/components/schemas/Money'}
+        reason: {$ref: '#/components/schemas/OptionalText'}
+        metadata: {$ref: '#/components/schemas/Metadata'}
+        wallet_id: {$ref: '#/components/schemas/ID'}
+    Workflow:
+      type: object
+      additionalProperties: false
+      required: [initial, states, transitions]
+      properties:
+        initial: {type: string}
+        states: {type: array, items: {$ref: '#/components/schemas/State'}}
+        transitions: {type: array, items: {$ref: '#/components/schemas/Transition'}}
+    State:
+      type: object
+      additionalProperties: false
+      required: [name, editable, timeout]
+      properties:
+        name: {type: string}
+        editable: {type: boolean}
+        timeout: {anyOf: [{$ref: '#/components/schemas/Timeout'}, {type: 'null'}]}
+    Timeout:
+      type: object
+      additionalProperties: false
+      required: [after_ms, apply]
+      properties:
+        after_ms: {type: integer, minimum: 0}
+        apply: {type: string}
+    Transition:
+      type: object
+      additionalProperties: false
+      required: [name, from, to, roles, effect, guards]
+      properties:
+        name: {type: string}
+        from: {$ref: '#/components/schemas/Strings'}
+        to: {type: string}
+        roles: {type: array, items: {$ref: '#/components/schemas/Role'}}
+        effect: {type: [string, 'null'], enum: [settle, void, null]}
+        guards: {type: array, items: {$ref: '#/components/schemas/Guard'}}
+    Guard:
+      type: object
+      additionalProperties: false
+      required: [code, require, message]
+      properties:
+        code: {type: string}
+        require: {type: string}
+        message: {type: string}
+
+    Payment:
+      description: An unmatched payment has no `order_id`. A wallet payment has the provider `wallet` and no `external_id`.
+      type: object
+      additionalProperties: false
+      required: [id, order_id, provider, external_id, wallet_id, amount, currency, refunded, created_at]
+      properties:
+        id: {$ref: '#/components/schemas/ID'}
+        order_id: {$ref: '#/components/schemas/OptionalID'}
+        provider: {$ref: '#/components/schemas/Name'}
+        external_id: {$ref: '#/components/schemas/OptionalName'}
+        wallet_id: {$ref: '#/components/schemas/OptionalID'}
+        amount: {$ref: '#/components/schemas/Amount'}
+        currency: {$ref: '#/components/schemas/Currency'}
+        refunded: {$ref: '#/components/schemas/Money'}
+        created_at: {$ref: '#/components/schemas/Time'}
+    NewPayment: {oneOf: [{$ref: '#/components/schemas/ProviderPayment'}, {$ref: '#/components/schemas/WalletPayment'}]}
+    ProviderPayment:
+      type: object
+      additionalProperties: false
+      required: [provider, external_id, amount, currency]
+      properties:
+        provider: {$ref: '#/components/schemas/Name'}
+        external_id: {$ref: '#/components/schemas/Name'}
+        amount: {$ref: '#/components/schemas/Amount'}
+        currency: {$ref: '#/components/schemas/AnyCaseCurrency'}
+    WalletPayment:
+      type: object
+      additionalProperties: false
+      required: [wallet_id, amount]
+      properties:
+        wallet_id: {$ref: '#/components/schemas/ID'}
+        amount: {$ref: '#/components/schemas/Amount'}
+    Refund:
+      type: object
+      additionalProperties: false
+      required: [id, payment_id, amount, external_id, reason, created_at]
+      properties:
+        id: {$ref: '#/components/schemas/ID'}
+        payment_id: {$ref: '#/components/schemas/ID'}
+        amount: {$ref: '#/components/schemas/Amount'}
+        external_id: {$ref: '#/components/schemas/OptionalName'}
+        reason: {$ref: '#/components/schemas/OptionalText'}
+        created_at: {$ref: '#/components/schemas/Time'}
+    NewRefund:
+      type: object
+      additionalProperties: false
+      required: [amount]
+      properties:
+        amount: {$ref: '#/components/schemas/Amount'}
+        external_id: {$ref: '#/components/schemas/OptionalName'}
+        reason: {$ref: '#/components/schemas/OptionalText'}
+    StripeEvent:
+      description: Stripe's own event. `payment_intent.succeeded`, `checkout.session.completed`, `checkout.session.async_payment_succeeded` and `charge.refunded` are read; the order is `metadata.orderd_order_id`.
+      type: object
+      required: [type, data]
+      properties:
+        type: {type: string}
+        data: {type: object}
+    StripeReceipt:
+      type: object
+      additionalProperties: false
+      required: [result]
+      properties:
+        result: {type: string, enum: [recorded, ignored], description: A repeat is `recorded` too.}
+
+    Wallet:
+      type: object
+      additionalProperties: false
+      required: [id, customer_id, currency, balance]
+      properties:
+        id: {$ref: '#/components/schemas/ID'}
+        customer_id: {$ref: '#/components/schemas/Name'}
+        currency: {$ref: '#/components/schemas/Currency'}
+        balance: {$ref: '#/components/schemas/Money'}
+    NewWallet:
+      type: object
+      additionalProperties: false
+      required: [customer_id, currency]
+      properties:
+        customer_id: {$ref: '#/components/schemas/Name'}
+        currency: {$ref: '#/components/schemas/AnyCaseCurrency'}
+    Entry:
+      type: object
+      additionalProperties: false
+      required: [id, wallet_id, transfer_id, amount, balance_after, created_at]
+      properties:
+        id: {$ref: '#/components/schemas/ID'}
+        wallet_id: {$ref: '#/components/schemas/ID'}
+        transfer_id: {$ref: '#/components/schemas/ID'}
+        amount: {$ref: '#/components/schemas/SignedMoney'}
+        balance_after: {$ref: '#/components/schemas/Money'}
+        created_at: {$ref: '#/components/schemas/Time'}
+    Transfer:
+      description: A null `source` or `destination` is the outside.
+      type: object
+      additionalProperties: false
+      required: [id, source, destination, amount, currency, external_id, memo, order_id, reversal_of, executed_at]
+      properties:
+        id: {$ref: '#/components/schemas/ID'}
+        source: {$ref: '#/components/schemas/OptionalID'}
+        destination: {$ref: '#/components/schemas/OptionalID'}
+        amount: {$ref: '#/components/schemas/Amount'}
+        currency: {$ref: '#/components/schemas/Currency'}
+        external_id: {$ref: '#/components/schemas/OptionalName'}
+        memo: {$ref: '#/components/schemas/OptionalText'}
+        order_id: {$ref: '#/components/schemas/OptionalID'}
+        reversal_of: {$ref: '#/components/schemas/OptionalID'}
+        executed_at: {$ref: '#/components/schemas/Time'}
+    NewTransfer:
+      type: object
+      additionalProperties: false
+      required: [source, destination, amount, currency]
+      properties:
+        source: {$ref: '#/components/schemas/ID'}
+        destination: {$ref: '#/components/schemas/ID'}
+        amount: {$ref: '#/components/schemas/Amount'}
+        currency: {$ref: '#/components/schemas/AnyCaseCurrency'}
+        external_id: {$ref: '#/components/schemas/OptionalName'}
+        memo: {$ref: '#/components/schemas/OptionalText'}
+    Adjustment:
+      type: object
+      additionalProperties: false
+      required: [amount]
+      properties:
+        amount: {$ref: '#/components/schemas/Amount'}
+        external_id: {$ref: '#/components/schemas/OptionalName'}
+        memo: {$ref: '#/components/schemas/OptionalText'}
+    Reversal:
+      type: object
+      additionalProperties: false
+      properties:
+        external_id: {$ref: '#/components/schemas/OptionalName'}
+        memo: {$ref: '#/components/schemas/OptionalText'}
+
+    Article:
+      type: object
+      additionalProperties: false
+      required: [id, title, body, version, owner, updated_at]
+      properties:
+        id: {$ref: '#/components/schemas/ID'}
+        title: {type: string, minLength: 1, maxLength: 500}
+        body: {type: string}
+        version: {type: integer, minimum: 1}
+        owner: {type: string}
+        updated_at: {$ref: '#/components/schemas/Time'}
+    NewArticle:
+      description: Unknown members are ignored.
+      type: object
+      required: [title]
+      properties:
+        title: {type: string, minLength: 1, maxLength: 500}
+        body: {type: string}
+    ArticleChange:
+      description: An absent member is unchanged. Unknown members are ignored.
+      type: object
+      properties:
+        version: {type: integer}
+        title: {type: string, minLength: 1, maxLength: 500}
+        body: {$ref: '#/components/schemas/OptionalText'}
+
+    Feed:
+      type: object
+      additionalProperties: false
+      required: [data]
+      properties:
+        data: {type: array, items: {$ref: '#/components/schemas/Event'}}
+    Event:
+      description: A customer gets it without `actor`, `request_id` and `data`.
+      type: object
+      additionalProperties: false
+      required: [position, type, subject, version, at]
+      properties:
+        position: {type: integer, minimum: 1}
+        type: {$ref: '#/components/schemas/EventType'}
+        subject: {type: string, pattern: '^(order|article|transfer|payment):[0-9]+$'}
+        version: {type: integer, minimum: 1}
+        actor: {type: string}
+        request_id: {$ref: '#/components/schemas/OptionalText'}
+        at: {$ref: '#/components/schemas/Time'}
+        data: {$ref: '#/components/schemas/EventData'}
+    EventData:
+      anyOf:
+        - {$ref: '#/components/schemas/OrderCreation'}
+        - {$ref: '#/components/schemas/FieldChange'}
+        - {$ref: '#/components/schemas/OrderTransition'}
+        - {$ref: '#/components/schemas/PaymentRecord'}
+        - {$ref: '#/components/schemas/RefundRecord'}
+        - {$ref: '#/components/schemas/TransferRecord'}
+        - {type: object, maxProperties: 0, description: The data of `article.deleted`.}
+    OrderCreation:
+      description: The data of `order.created`.
+      type: object
+      additionalProperties: false
+      required: [status, currency, total]
+      properties:
+        status: {type: string}
+        currency: {$ref: '#/components/schemas/Currency'}
+        total: {$ref: '#/components/schemas/Money'}
+    FieldChange:
+      description: The data of `order.updated`, `article.created` and `article.updated`. An article's holds the new values.
+      type: object
+      additionalProperties: false
+      required: [changed_fields]
+      properties:
+        changed_fields: {$ref: '#/components/schemas/Strings'}
+        title: {type: string}
+        body: {type: string}
+    OrderTransition:
+      description: The data of `order.transitioned`.
+      type: object
+      additionalProperties: false
+      required: [transition, from, to, reason, metadata]
+      properties:
+        transition: {type: string}
+        from: {type: string}
+        to: {type: string}
+        reason: {$ref: '#/components/schemas/OptionalText'}
+        metadata: {$ref: '#/components/schemas/Metadata'}
+    PaymentRecord:
+      description: The data of `payment.recorded`.
+      type: object
+      additionalProperties: false
+      required: [payment_id, provider, amount, currency]
+      properties:
+        payment_id: {$ref: '#/components/schemas/ID'}
+        provider: {$ref: '#/components/schemas/Name'}
+        amount: {$ref: '#/components/schemas/Amount'}
+        currency: {$ref: '#/components/schemas/Currency'}
+    RefundRecord:
+      description: The data of `payment.refunded`.
+      type: object
+      additionalProperties: false
+      required: [payment_id, refund_id, amount, currency, reason]
+      properties:
+        payment_id: {$ref: '#/components/schemas/ID'}
+        refund_id: {$ref: '#/components/schemas/ID'}
+        amount: {$ref: '#/components/schemas/Amount'}
+        currency: {$ref: '#/components/schemas/Currency'}
+        reason: {$ref: '#/components/schemas/OptionalText'}
+    TransferRecord:
+      description: The data of `transfer.created`.
+      type: object
+      additionalProperties: false
+      required: [source, destination, amount, currency]
+      properties:
+        source: {$ref: '#/components/schemas/OptionalID'}
+        destination: {$ref: '#/components/schemas/OptionalID'}
+        amount: {$ref: '#/components/schemas/Amount'}
+        currency: {$ref: '#/components/schemas/Currency'}
+    Webhook:
+      type: object
+      additionalProperties: false
+      required: [id, url, types, created_at]
+      properties:
+        id: {$ref: '#/components/schemas/ID'}
+        url: {type: string}
+        types: {type: [array, 'null'], items: {$ref: '#/components/schemas/EventType'}, description: "Without any, the webhook gets every type."}
+        created_at: {$ref: '#/components/schemas/Time'}
+        secret: {type: string, description: Only at creation.}
+    NewWebhook:
+      type: object
+      additionalProperties: false
+      required: [url]
+      properties:
+        url: {type: string}
+        types: {type: [array, 'null'], items: {$ref: '#/components/schemas/EventType'}, description: "Without any, the webhook gets every type."}
+    Delivery:
+      type: object
+      additionalProperties: false
+      required: [id, webhook_id, position, type, status, attempts, last_status, last_error, next_attempt_at, created_at]
+      properties:
+        id: {$ref: '#/components/schemas/ID'}
+        webhook_id: {$ref: '#/components/schemas/ID'}
+        position: {type: integer, minimum: 1}
+        type: {$ref: '#/components/schemas/EventType'}
+        status: {type: string, enum: [pending, delivered, failed]}
+        attempts: {type: integer, minimum: 0}
+        last_status: {type: [integer, 'null']}
+        last_error: {$ref: '#/components/schemas/OptionalText'}
+        next_attempt_at: {$ref: '#/components/schemas/OptionalTime'}
+        created_at: {$ref: '#/components/schemas/Time'}
+
+    Lock:
+      type: object
+      additionalProperties: false
+      required: [name, holders]
+      properties:
+        name: {$ref: '#/components/schemas/Name'}
+        holders: {type: array, items: {$ref: '#/components/schemas/Holder'}}
+    Holder:
+      type: object
+      additionalProperties: false
+      required: [actor, mode, fence, expires_at]
+      properties:
+        actor: {type: string}
+        mode: {$ref: '#/components/schemas/LockMode'}
+        fence: {type: integer, minimum: 1}
+        expires_at: {$ref: '#/components/schemas/Time'}
+    Grant:
+      type: object
+      additionalProperties: false
+      required: [name, token, fence, expires_at]
+      properties:
+        name: {$ref: '#/components/schemas/Name'}
+        token: {type: string}
+        fence: {type: integer, minimum: 1, description: Rises with every grant of the name.}
+        expires_at: {$ref: '#/components/schemas/Time'}
+    LockRequest:
+      description: The lifetime counts from the grant. The default mode is `exclusive`.
+      type: object
+      additionalProperties: false
+      required: [ttl_ms]
+      properties:
+        ttl_ms: {$ref: '#/components/schemas/Lifetime'}
+        wait_ms: {type: integer, minimum: 0, maximum: 30000, default: 0}
+        mode: {$ref: '#/components/schemas/LockMode'}
+    LockRefresh:
+      type: object
+      additionalProperties: false
+      required: [ttl_ms]
+      properties:
+        ttl_ms: {$ref: '#/components/schemas/Lifetime'}
+    Consumption:
+      type: object
+      additionalProperties: false
+      required: [key]
+      properties:
+        key: {$ref: '#/components/schemas/Name'}
+        tokens: {type: integer, minimum: 0, default: 1}
+    Allowance:
+      type: object
+      additionalProperties: false
+      required: [limit, remaining]
+      properties:
+        limit: {type: integer, minimum: 0}
+        remaining: {type: integer, minimum: 0}
+    Reservation:
+      type: object
+      additionalProperties: false
+      required: [key, max_wait_ms]
+      properties:
+        key: {$ref: '#/components/schemas/Name'}
+        tokens: {type: integer, minimum: 0, default: 1}
+        max_wait_ms: {type: integer, minimum: 0}
+    Booking:
+      type: object
+      additionalProperties: false
+      required: [wait_ms]
+      properties:
+        wait_ms: {type: integer, minimum: 0}
+    LimitReset:
+      type: object
+      additionalProperties: false
+      required: [key]
+      properties:
+        key: {$ref: '#/components/schemas/Name'}
+
+    Key:
+      type: object
+      additionalProperties: false
+      required: [id, name, role, limit, created_at]
+      properties:
+        id: {$ref: '#/components/schemas/ID'}
+        name: {$ref: '#/components/schemas/Name'}
+        role: {$ref: '#/components/schemas/KeyRole'}
+        limit: {$ref: '#/components/schemas/OptionalName'}
+        created_at: {$ref: '#/components/schemas/Time'}
+        key: {type: string, description: Only at creation.}
+    NewKey:
+      description: "`limit` names a rate limit, such as `free`, `pro` or `enterprise`."
+      type: object
+      additionalProperties: false
+      required: [name, role]
+      properties:
+        name: {$ref: '#/components/schemas/Name'}
+        role: {$ref: '#/components/schemas/KeyRole'}
+        limit: {$ref: '#/components/schemas/OptionalName'}
+    Token:
+      type: object
+      additionalProperties: false
+      required: [token, expires_at]
+      properties:
+        token: {type: string}
+        expires_at: {$ref: '#/components/schemas/Time'}
+    NewToken:
+      description: The default lifetime is one hour.
+      type: object
+      additionalProperties: false
+      required: [customer_id]
+      properties:
+        customer_id: {$ref: '#/components/schemas/Name'}
+        ttl_ms: {$ref: '#/components/schemas/Lifetime'}
+    Caller:
+      type: object
+      additionalProperties: false
+      required: [actor, role, customer_id]
+      properties:
+        actor: {type: string}
+        role: {$ref: '#/components/schemas/Role'}
+        customer_id: {$ref: '#/components/schemas/OptionalName'}
+    Health:
+      type: object
+      additionalProperties: false
+      required: [status]
+      properties:
+        status: {type: string, enum: [ok]}
+    Readiness:
+      type: object
+      additionalProperties: false
+      required: [status, degraded]
+      properties:
+        status: {type: string, enum: [ready]}
+        degraded: {type: array, items: {type: string, enum: [kv]}, description: What is down without stopping order writes.}
+    Runtime:
+      type: object
+      additionalProperties: false
+      required: [process_id, started_at, handled_requests, terminated_requests, goroutines, memory]
+      properties:
+        process_id: {type: integer}
+        started_at: {$ref: '#/components/schemas/Time'}
+        handled_requests: {type: integer, minimum: 0}
+        terminated_requests: {type: integer, minimum: 0}
+        goroutines: {type: integer, minimum: 0}
+        memory: {$ref: '#/components/schemas/Memory'}
+    Memory:
+      type: object
+      additionalProperties: false
+      required: [heap_bytes, total_bytes]
+      properties:
+        heap_bytes: {type: integer, minimum: 0}
+        total_bytes: {type: integer, minimum: 0}
