@@ -1,0 +1,153 @@
+package console
+
+import (
+	"cmp"
+	"fmt"
+	"html/template"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+)
+
+// reference is what /docs shows of the OpenAPI file.
+type reference struct {
+	Intro    string
+	Groups   []group
+	Schemas  []shape
+	Problems []Problem
+}
+
+type group struct {
+	Name, Description string
+	Operations        []operation
+}
+
+type operation struct {
+	ID, Method, Path, Summary, Description string
+	Parameters, Body, Responses            []field
+}
+
+type shape struct {
+	Name, Description string
+	Fields            []field
+}
+
+// field is one row of a table: a parameter, a member or a response. Schema names the shape that Type links to.
+type field struct {
+	Name, Type, Schema, Description string
+	Required                        bool
+}
+
+func newReference(openAPI []byte, problems []Problem) (reference, error) {
+	var root yaml.Node
+	if err := yaml.Unmarshal(openAPI, &root); err != nil {
+		return reference{}, fmt.Errorf("reading the OpenAPI file: %w", err)
+	}
+	doc := node{root.Content[0], root.Content[0]}
+	ref := reference{Intro: doc.text("info", "description"), Problems: problems}
+	for _, tag := range doc.at("tags").items() {
+		name := tag.text("name")
+		ref.Groups = append(ref.Groups, group{Name: name, Description: tag.text("description"), Operations: operations(doc, name)})
+	}
+	for name, schema := range doc.at("components", "schemas").members {
+		ref.Schemas = append(ref.Schemas, shape{Name: name, Description: describe(schema), Fields: fields(schema)})
+	}
+	return ref, nil
+}
+
+func operations(doc node, tag string) []operation {
+	var found []operation
+	for route, item := range doc.at("paths").members {
+		for method, op := range item.members {
+			if slices.Contains(op.at("tags").texts(), tag) {
+				found = append(found, newOperation(strings.ToUpper(method), route, item, op))
+			}
+		}
+	}
+	return found
+}
+
+func newOperation(method, route string, item, op node) operation {
+	o := operation{
+		ID: op.text("operationId"), Method: method, Path: route,
+		Summary: op.text("summary"), Description: op.text("description"),
+		Body: fields(op.at("requestBody", "content", "application/json", "schema")),
+	}
+	for _, p := range slices.Concat(item.at("parameters").items(), op.at("parameters").items()) {
+		f := newField(p.text("name"), p.at("schema"), p.text("description"))
+		f.Type, f.Schema, f.Required = "in "+p.text("in"), "", p.text("required") == "true"
+		o.Parameters = append(o.Parameters, f)
+	}
+	for status, response := range op.at("responses").members {
+		f := field{Name: status, Description: response.text("description")}
+		f.Type, f.Schema = typeOf(response.at("content", "application/json", "schema"))
+		o.Responses = append(o.Responses, f)
+	}
+	return o
+}
+
+func fields(schema node) []field {
+	var found []field
+	for _, part := range schema.at("allOf").items() {
+		found = append(found, fields(part)...)
+	}
+	required := schema.at("required").texts()
+	for name, property := range schema.at("properties").members {
+		f := newField(name, property, "")
+		f.Required = slices.Contains(required, name)
+		found = append(found, f)
+	}
+	return found
+}
+
+func newField(name string, schema node, description string) field {
+	f := field{Name: name, Description: cmp.Or(description, describe(schema))}
+	f.Type, f.Schema = typeOf(schema)
+	return f
+}
+
+func describe(schema node) string {
+	if values := schema.at("enum").texts(); len(values) > 0 {
+		return schema.text("description") + " One of `" + strings.Join(values, "`, `") + "`."
+	}
+	return schema.text("description")
+}
+
+// typeOf puts a schema's type in words, and names the shared schema that it is built on, if any.
+func typeOf(schema node) (words, shared string) {
+	if target := schema.own("$ref"); target.Node != nil {
+		return path.Base(target.Value), path.Base(target.Value)
+	}
+	if items := schema.at("items"); items.Node != nil {
+		words, shared = typeOf(items)
+		return "list of " + words, shared
+	}
+	if page := schema.at("properties", "data"); page.text("type") == "array" {
+		words, shared = typeOf(page.at("items"))
+		return "page of " + words, shared
+	}
+	choices := schema.at("type").texts()
+	for _, choice := range slices.Concat(schema.at("oneOf").items(), schema.at("anyOf").items()) {
+		words, name := typeOf(choice)
+		choices, shared = append(choices, words), cmp.Or(shared, name)
+	}
+	return strings.Join(choices, " or "), shared
+}
+
+var (
+	codeSpan = regexp.MustCompile("`([^`]+)`")
+	boldSpan = regexp.MustCompile(`\*\*([^*]+)\*\*`)
+)
+
+// prose renders the little Markdown that descriptions use: paragraphs, `code` and **bold**.
+func prose(text string) template.HTML {
+	var out strings.Builder
+	for paragraph := range strings.SplitSeq(strings.TrimSpace(template.HTMLEscapeString(text)), "\n\n") {
+		paragraph = boldSpan.ReplaceAllString(paragraph, "<strong>$1</strong>")
+		out.WriteString("<p>" + codeSpan.ReplaceAllString(paragraph, "<code>$1</code>") + "</p>")
+	}
+	return template.HTML(out.String()) //nolint:gosec // escaped above, before the tags were added
+}
