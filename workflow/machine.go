@@ -1,0 +1,54 @@
+package workflow
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/looplab/fsm"
+)
+
+// machine is a looplab/fsm instance and the one decision that it is making. An instance holds a current state,
+// so each decision borrows its own from the workflow's pool.
+type machine struct {
+	*fsm.FSM
+
+	facts    *Facts
+	blockers []Blocker
+}
+
+func (w *Workflow) newMachine() any {
+	events := make(fsm.Events, len(w.Transitions))
+	for i, t := range w.Transitions {
+		events[i] = fsm.EventDesc{Name: t.Name, Src: t.From, Dst: t.To}
+	}
+	m := new(machine)
+	m.FSM = fsm.NewFSM(w.Initial, events, fsm.Callbacks{
+		"before_event": func(_ context.Context, e *fsm.Event) {
+			if m.blockers = w.Transition(e.Event).Blockers(m.facts); m.blockers != nil {
+				e.Cancel()
+			}
+		},
+	})
+	return m
+}
+
+// Fire decides one of the workflow's transitions for an order. It returns the new status, or else what blocks the move:
+// the status if that is wrong, otherwise every guard that does not hold.
+func (w *Workflow) Fire(t *Transition, f *Facts) (to string, blockers []Blocker) {
+	m, _ := w.machines.Get().(*machine)
+	defer w.machines.Put(m)
+
+	m.SetState(f.Status)
+	m.facts, m.blockers = f, nil
+	// Never a request's context: one that is cancelled in mid-transition wedges the instance for good.
+	err := m.Event(context.Background(), t.Name)
+	if m.blockers != nil {
+		return "", m.blockers
+	}
+	// The library reports a self-transition as an error.
+	if _, self := errors.AsType[fsm.NoTransitionError](err); err == nil || self {
+		return m.Current(), nil
+	}
+	return "", []Blocker{{"wrong_status", "The order is " + f.Status + "; " + t.Name + " needs it to be " + strings.Join(t.From, " or ") + "."}}
+}

@@ -1,0 +1,132 @@
+// Package workflow is an order's state machine as data: read from YAML, checked once at the start, and then only read,
+// so one Workflow serves any number of goroutines. It decides whether a transition may happen and stores nothing.
+package workflow
+
+import (
+	_ "embed"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/go-json-experiment/json"
+)
+
+// Roles are the names that a transition may list.
+var Roles = []string{"admin", "backend", "support", "warehouse", "editor", "reader", "customer"}
+
+// Effect is what a transition does to an order's money.
+type Effect string
+
+// The effects. A transition without one leaves the money alone.
+const (
+	Settle Effect = "settle" // the order counts as paid
+	Void   Effect = "void"   // what was paid is owed back
+)
+
+// Workflow is a checked definition. States and transitions are in file order.
+type Workflow struct {
+	Initial     string        `json:"initial"`
+	States      []*State      `json:"states"`
+	Transitions []*Transition `json:"transitions"`
+
+	file        string
+	statesLine  int
+	states      map[string]*State
+	transitions map[string]*Transition
+	leaving     map[string][]*Transition
+	machines    sync.Pool
+}
+
+// State is a status that an order can have.
+type State struct {
+	Name     string   `json:"name"`
+	Editable bool     `json:"editable"`
+	Timeout  *Timeout `json:"timeout"`
+
+	line int
+}
+
+// Timeout names the transition to apply once an order has been in a state for a while.
+type Timeout struct {
+	After time.Duration
+	Apply string
+
+	line int
+}
+
+// Transition is a named move from any of some states to one.
+type Transition struct {
+	Name   string   `json:"name"`
+	From   []string `json:"from"`
+	To     string   `json:"to"`
+	Roles  []string `json:"roles"`
+	Effect Effect   `json:"effect"`
+	Guards []*Guard `json:"guards"`
+
+	line  int
+	reads map[string]bool
+}
+
+//go:embed builtin.yaml
+var builtin []byte
+
+// Builtin returns the workflow that applies when a shop gives none.
+func Builtin() *Workflow {
+	w, err := Parse("the built-in workflow", builtin)
+	if err != nil {
+		panic(err)
+	}
+	return w
+}
+
+// State returns the state of that name, or nil.
+func (w *Workflow) State(name string) *State { return w.states[name] }
+
+// Transition returns the transition of that name, or nil.
+func (w *Workflow) Transition(name string) *Transition { return w.transitions[name] }
+
+// Leaving returns the transitions that start from a status. The caller must not change the slice.
+func (w *Workflow) Leaving(status string) []*Transition { return w.leaving[status] }
+
+// Names returns the names of all transitions.
+func (w *Workflow) Names() []string {
+	names := make([]string, len(w.Transitions))
+	for i, t := range w.Transitions {
+		names[i] = t.Name
+	}
+	return names
+}
+
+// Covers fails if stored orders have a status that the workflow lacks, since nothing could ever move those orders.
+func (w *Workflow) Covers(statuses []string) error {
+	missing := slices.DeleteFunc(slices.Clone(statuses), func(status string) bool { return w.State(status) != nil })
+	if len(missing) == 0 {
+		return nil
+	}
+	return &fault{w.file, w.statesLine, fmt.Sprintf(
+		"stored orders have statuses that states lacks: %s; use a workflow that has them until those orders have moved on",
+		strings.Join(missing, ", "))}
+}
+
+// Allows reports whether a role may apply the transition.
+func (t *Transition) Allows(role string) bool {
+	return role == "admin" || slices.Contains(t.Roles, role)
+}
+
+// MarshalJSON writes the delay in milliseconds, like every duration of the API.
+func (t *Timeout) MarshalJSON() ([]byte, error) {
+	return json.Marshal(struct {
+		AfterMS int64  `json:"after_ms"`
+		Apply   string `json:"apply"`
+	}{t.After.Milliseconds(), t.Apply})
+}
+
+// MarshalJSON writes no effect as null.
+func (e Effect) MarshalJSON() ([]byte, error) {
+	if e == "" {
+		return []byte("null"), nil
+	}
+	return json.Marshal(string(e))
+}
