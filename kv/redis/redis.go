@@ -4,8 +4,6 @@ package redis
 import (
 	"context"
 	"errors"
-	"fmt"
-	"net/url"
 	"time"
 
 	goredis "github.com/redis/go-redis/v9"
@@ -37,11 +35,9 @@ type backend struct{ *goredis.Client }
 // It connects on first use.
 func Open(address string) (kv.Store, error) {
 	options, err := goredis.ParseURL(address)
-	if _, quotesPassword := errors.AsType[*url.Error](err); quotesPassword {
-		return nil, errors.New("the Redis URL is malformed; special characters in a password must be percent-encoded")
-	}
 	if err != nil {
-		return nil, fmt.Errorf("the Redis URL is malformed: %w", err)
+		// The parser's message quotes the URL, or the part of a password that it took for a path.
+		return nil, errors.New("a Redis URL is redis[s]://[USER:PASSWORD@]HOST[:PORT][/DB], with the password percent-encoded")
 	}
 	// Sent again after a lost answer, a swap would meet its own write, look raced, and have its change applied twice.
 	options.MaxRetries = -1
