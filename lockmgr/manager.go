@@ -4,16 +4,10 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"sync"
 	"time"
 
 	"orderd/kv"
-)
-
-// A store cannot tell one process that another has released, so the first in line asks again: soon at first, because
-// most locks last one commit, and then less often.
-const (
-	firstPoll = 500 * time.Microsecond
-	lastPoll  = 8 * time.Millisecond
 )
 
 // Manager grants exclusive locks that live in a kv store. They carry no fence, because a store may be emptied.
@@ -28,140 +22,90 @@ type Manager struct {
 	store kv.Store
 	owner Owner
 	queue Queue
+	// Every order write takes a lock, and making a grant's timer and closures would be half the cost of that.
+	grants sync.Pool
 }
 
 // NewManager returns a manager whose locks exclude those of every other manager on the same store.
 func NewManager(store kv.Store) *Manager {
 	m := &Manager{store: store}
 	rand.Read(m.owner[:])
+	m.grants.New = func() any {
+		g := &grant{manager: m}
+		g.change = g.decide
+		g.lapse = time.AfterFunc(time.Hour, g.leave)
+		g.lapse.Stop()
+		return g
+	}
 	return m
 }
-
-// Held is a lock from a [Manager]. It is for one goroutine at a time.
-type Held struct {
-	manager   *Manager
-	name, key string
-	local     bool
-	// lapse passes the turn on when the TTL ends. Whoever stops it in time still has the turn.
-	lapse *time.Timer
-
-	// The state of the update in progress is here and not in closures, because every order write pays for allocations.
-	rule    rule
-	ttl     time.Duration
-	passed  bool
-	record  Record
-	holders [1]Holder
-}
-
-type rule uint8
-
-const (
-	acquire rule = iota
-	refresh
-	release
-)
 
 // Acquire waits at most wait for the lock, which then lasts for ttl.
 // Its error is [ErrLocked], ctx's, or wraps [kv.ErrUnavailable].
 func (m *Manager) Acquire(ctx context.Context, name string, ttl, wait time.Duration) (*Held, error) {
-	deadline := time.Now().Add(wait)
-	if err := m.queue.Enter(ctx, name, wait); err != nil {
+	wait, err := m.queue.Enter(ctx, name, wait)
+	if err != nil {
 		return nil, err
 	}
-	h := &Held{manager: m, key: "lock:" + name, name: name, ttl: ttl}
-	h.record.Holders = h.holders[:0]
-	err := h.take(ctx, deadline)
-	h.local = m.FailOpen && errors.Is(err, kv.ErrUnavailable)
-	if err != nil && !h.local {
-		m.queue.Leave(name)
-		return nil, err
+	g := m.grants.Get().(*grant) //nolint:forcetypeassert // The pool holds nothing else.
+	g.name, g.key, g.ttl, g.local = name, "lock:"+name, ttl, false
+	if err := g.take(ctx, wait); err != nil {
+		if !m.FailOpen || !errors.Is(err, kv.ErrUnavailable) {
+			g.end()
+			return nil, err
+		}
+		g.local = true
 	}
-	h.lapse = time.AfterFunc(ttl, h.leave)
-	return h, nil
+	// The timer starts after the store's TTL did, so the turn never passes on while the record is live.
+	g.lapse.Reset(ttl)
+	return &Held{grant: g}, nil
 }
 
-// Local reports whether the lock was granted without the store; see [Manager.FailOpen].
-func (h *Held) Local() bool { return h.local }
+// Held is a lock from a [Manager]. It is for one goroutine at a time.
+type Held struct {
+	grant *grant // nil once the lock has ended, for the grant may then be another caller's
+}
+
+// Local reports whether the lock is held without the store; see [Manager.FailOpen].
+func (h *Held) Local() bool { return h.grant != nil && h.grant.local }
 
 // Refresh makes the lock last for ttl from now, or returns [ErrLost]. After another error, try again.
 func (h *Held) Refresh(ctx context.Context, ttl time.Duration) error {
-	if !h.lapse.Stop() {
+	g := h.seize()
+	if g == nil {
 		return ErrLost
 	}
-	before := h.ttl
-	h.ttl = ttl
-	err := h.update(ctx, refresh)
+	before := g.ttl
+	g.ttl = ttl
+	err := g.update(ctx, refresh)
 	if errors.Is(err, ErrLost) {
-		h.leave()
+		g.end()
 		return err
 	}
-	// After a failure the store may hold either deadline, and the turn must outlast both.
 	if err != nil {
-		h.ttl = max(ttl, before)
+		g.ttl = max(ttl, before) // The store may hold either deadline, and the turn must outlast both.
 	}
-	h.lapse.Reset(h.ttl)
+	g.lapse.Reset(g.ttl)
+	h.grant = g
 	return err
 }
 
 // Release frees the lock, or returns [ErrLost]. If the store fails, other processes wait for the TTL to end.
 func (h *Held) Release(ctx context.Context) error {
-	if !h.lapse.Stop() {
+	g := h.seize()
+	if g == nil {
 		return ErrLost
 	}
-	defer h.leave()
-	return h.update(ctx, release)
+	defer g.end()
+	return g.update(ctx, release)
 }
 
-func (h *Held) leave() { h.manager.queue.Leave(h.name) }
-
-func (h *Held) take(ctx context.Context, deadline time.Time) error {
-	// An update that the caller cut short could leave a lock that nobody releases. The store bounds its own calls.
-	whole := context.WithoutCancel(ctx)
-	for pause := firstPoll; ; pause = min(2*pause, lastPoll) {
-		if err := h.update(whole, acquire); !errors.Is(err, ErrLocked) {
-			return err
-		}
-		left := time.Until(deadline)
-		if left <= 0 {
-			return ErrLocked
-		}
-		select {
-		case <-time.After(min(pause, left)):
-		case <-ctx.Done():
-			return ctx.Err()
-		}
-	}
-}
-
-func (h *Held) update(ctx context.Context, r rule) error {
-	if h.local {
+// seize takes the grant out of h and keeps it from lapsing. It returns nil if it is too late for that.
+func (h *Held) seize() *grant {
+	g := h.grant
+	h.grant = nil
+	if g == nil || !g.lapse.Stop() {
 		return nil
 	}
-	h.rule = r
-	switch err := h.manager.store.Update(ctx, h.key, h.change); {
-	case err != nil || h.passed:
-		return err
-	case r == acquire:
-		return ErrLocked
-	default:
-		return ErrLost
-	}
-}
-
-func (h *Held) change(old []byte, now time.Time) (kv.Record, bool) {
-	r, owner := &h.record, h.manager.owner
-	if r.Decode(old) != nil {
-		*r = Record{} // A store may lose a record at any time, and a damaged one is no worse.
-	}
-	r.Expire(now)
-	switch h.rule {
-	case acquire:
-		r.Release(owner)
-		h.passed = r.Acquire(Holder{Owner: owner, Granted: now, Expires: now.Add(h.ttl)})
-	case refresh:
-		_, h.passed = r.Refresh(owner, now.Add(h.ttl))
-	case release:
-		_, h.passed = r.Release(owner)
-	}
-	return kv.Record{Value: r.Encode(), Expires: r.Ends(), Pinned: true}, h.passed
+	return g
 }

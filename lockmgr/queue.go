@@ -18,17 +18,19 @@ type Queue struct {
 	waiters map[string][]chan struct{}
 }
 
-// Enter waits at most wait for name's turn. Its error is [ErrLocked] or ctx's; after nil, call [Queue.Leave] once.
-func (q *Queue) Enter(ctx context.Context, name string, wait time.Duration) error {
+// Enter waits at most wait for name's turn, and returns what is left of the wait.
+// Its error is [ErrLocked] or ctx's; after nil, call [Queue.Leave] once.
+func (q *Queue) Enter(ctx context.Context, name string, wait time.Duration) (time.Duration, error) {
 	turn, err := q.join(name, wait > 0)
 	if turn == nil {
-		return err
+		return wait, err
 	}
+	start := time.Now()
 	timer := time.NewTimer(wait)
 	defer timer.Stop()
 	select {
 	case <-turn:
-		return nil
+		return max(0, wait-time.Since(start)), nil
 	case <-timer.C:
 		err = ErrLocked
 	case <-ctx.Done():
@@ -37,7 +39,7 @@ func (q *Queue) Enter(ctx context.Context, name string, wait time.Duration) erro
 	if !q.withdraw(name, turn) {
 		q.Leave(name) // The turn came just as the wait ended.
 	}
-	return err
+	return 0, err
 }
 
 // Leave hands name's turn to the caller that has waited longest.
