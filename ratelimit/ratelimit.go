@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 	"time"
 
 	"orderd/kv"
@@ -90,23 +91,41 @@ type request struct {
 	look    bool
 }
 
+// call is a decision in progress. Calls are reused, because allocating a closure and its result is a third of the cost
+// of a decision in memory.
+type call struct {
+	limiter  *Limiter
+	request  request
+	decision Decision
+	change   kv.Change
+}
+
+var calls = sync.Pool{New: func() any {
+	c := new(call)
+	c.change = c.run
+	return c
+}}
+
 func (l *Limiter) decide(ctx context.Context, key string, r request) (Decision, error) {
 	if r.tokens < 1 || r.tokens > l.config.Limit {
 		return Decision{}, ErrTokens
 	}
-	var decision Decision
-	err := l.store.Update(ctx, l.recordName(key), func(old []byte, now time.Time) (kv.Record, bool) {
-		var u usage
-		u, decision = l.apply(decode(old), now.UnixNano(), r)
-		if !decision.Allowed || r.look {
-			return kv.Record{}, false
-		}
-		return kv.Record{Value: u.encode(), Expires: time.Unix(0, l.rule.expiry(u))}, true
-	})
-	if err != nil {
+	c := calls.Get().(*call) //nolint:forcetypeassert // The pool holds nothing else.
+	defer calls.Put(c)
+	c.limiter, c.request = l, r
+	if err := l.store.Update(ctx, l.recordName(key), c.change); err != nil {
 		return Decision{}, err
 	}
-	return decision, nil
+	return c.decision, nil
+}
+
+func (c *call) run(old []byte, now time.Time) (kv.Record, bool) {
+	var u usage
+	u, c.decision = c.limiter.apply(decode(old), now.UnixNano(), c.request)
+	if !c.decision.Allowed || c.request.look {
+		return kv.Record{}, false
+	}
+	return kv.Record{Value: u.encode(), Expires: time.Unix(0, c.limiter.rule.expiry(u))}, true
 }
 
 // apply is the whole decision, for every policy, as a pure function.
