@@ -1,0 +1,156 @@
+package store
+
+import (
+	"context"
+	"database/sql/driver"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/stdlib"
+)
+
+const (
+	// idleTimeout ends the transaction of a frozen node, which frees its locks.
+	idleTimeout = 5 * time.Second
+	// lockTimeout is longer, so that a write outwaits a frozen node's row locks.
+	lockTimeout = idleTimeout + time.Second
+)
+
+// settings are made in each transaction, not once a session, so that they hold behind PgBouncer.
+// A synchronous_commit stronger than on, for replicas, is kept.
+var settings = fmt.Sprintf(`SELECT set_config('lock_timeout', '%d', true), set_config('idle_in_transaction_session_timeout', '%d', true),
+	CASE current_setting('synchronous_commit') WHEN 'off' THEN set_config('synchronous_commit', 'on', true) END`,
+	lockTimeout.Milliseconds(), idleTimeout.Milliseconds())
+
+type pipelineConnector struct{ driver.Connector }
+
+func (c pipelineConnector) Connect(ctx context.Context) (driver.Conn, error) {
+	conn, err := c.Connector.Connect(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return &pipeline{pgxConn: conn.(*stdlib.Conn)}, nil //nolint:forcetypeassert // the connector is stdlib's
+}
+
+type pgxConn = stdlib.Conn
+
+// pipeline is a connection that holds back a transaction's statements until an answer is needed, because round trips
+// are what a write costs on PostgreSQL. An order's transition takes two: BEGIN, lock and read; then UPDATE, event and COMMIT.
+// It does so only in transactions begun with default options.
+type pipeline struct {
+	*pgxConn
+
+	ctx   context.Context //nolint:containedctx // driver.Tx's Commit takes none
+	queue *pgx.Batch      // nil outside a transaction
+}
+
+func (p *pipeline) BeginTx(ctx context.Context, opts driver.TxOptions) (driver.Tx, error) {
+	if opts != (driver.TxOptions{}) {
+		return p.pgxConn.BeginTx(ctx, opts)
+	}
+	p.ctx, p.queue = ctx, &pgx.Batch{}
+	p.queue.Queue("BEGIN ISOLATION LEVEL READ COMMITTED")
+	p.queue.Queue(settings)
+	return p, nil
+}
+
+func (p *pipeline) ExecContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Result, error) {
+	if p.queue == nil {
+		return p.pgxConn.ExecContext(ctx, query, args)
+	}
+	p.enqueue(query, args)
+	return driver.ResultNoRows, nil
+}
+
+func (p *pipeline) QueryContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Rows, error) {
+	if p.queue == nil {
+		return p.pgxConn.QueryContext(ctx, query, args)
+	}
+	var result fetchedRows
+	p.enqueue(query, args).Query(result.fetch)
+	return &result, p.flush()
+}
+
+func (p *pipeline) Commit() error {
+	var outcome string
+	p.queue.Queue("COMMIT").Fn = func(results pgx.BatchResults) error {
+		tag, err := results.Exec()
+		outcome = tag.String()
+		return err
+	}
+	err := p.flush()
+	if err == nil && outcome != "COMMIT" {
+		err = errors.New("PostgreSQL rolled the transaction back at COMMIT")
+	}
+	// After a statement fails, the server skips the COMMIT behind it and leaves the transaction open.
+	_ = p.Rollback()
+	return err
+}
+
+func (p *pipeline) Rollback() error {
+	p.queue = nil
+	if conn := p.Conn(); !conn.IsClosed() && conn.PgConn().TxStatus() != 'I' {
+		_, err := conn.Exec(p.ctx, "ROLLBACK")
+		return err
+	}
+	return nil
+}
+
+// IsValid has the pool close a connection that failed to end its transaction, rather than keep its locks.
+func (p *pipeline) IsValid() bool { return !p.Conn().IsClosed() && p.Conn().PgConn().TxStatus() == 'I' }
+
+func (p *pipeline) enqueue(query string, args []driver.NamedValue) *pgx.QueuedQuery {
+	values := make([]any, len(args))
+	for i, arg := range args {
+		values[i] = arg.Value
+	}
+	return p.queue.Queue(query, values...)
+}
+
+// CheckNamedValue has database/sql convert arguments, as it does for SQLite. That also copies what pointers point to
+// before the statement is queued.
+func (p *pipeline) CheckNamedValue(*driver.NamedValue) error { return driver.ErrSkip }
+
+func (p *pipeline) flush() error {
+	batch := p.queue
+	p.queue = &pgx.Batch{}
+	return p.Conn().SendBatch(p.ctx, batch).Close()
+}
+
+// fetchedRows is a result read whole, so that the connection is free for the next statement.
+type fetchedRows struct {
+	columns []string
+	rows    [][]any
+}
+
+func (f *fetchedRows) fetch(rows pgx.Rows) error {
+	for _, field := range rows.FieldDescriptions() {
+		f.columns = append(f.columns, field.Name)
+	}
+	for rows.Next() {
+		row, err := rows.Values()
+		if err != nil {
+			return err
+		}
+		f.rows = append(f.rows, row)
+	}
+	return rows.Err()
+}
+
+func (f *fetchedRows) Columns() []string { return f.columns }
+
+func (f *fetchedRows) Close() error { return nil }
+
+func (f *fetchedRows) Next(dest []driver.Value) error {
+	if len(f.rows) == 0 {
+		return io.EOF
+	}
+	for i, value := range f.rows[0] {
+		dest[i] = value
+	}
+	f.rows = f.rows[1:]
+	return nil
+}

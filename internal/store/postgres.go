@@ -1,0 +1,170 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	_ "embed"
+	"errors"
+	"fmt"
+	"strconv"
+	"sync/atomic"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/stdlib"
+	"github.com/jmoiron/sqlx"
+)
+
+//go:embed postgres.sql
+var postgresSchema string
+
+const (
+	// defaultPool leaves room for five nodes under PostgreSQL's default of 100 connections.
+	defaultPool = "16"
+	// requestTimeout bounds a read or a write, the wait for a connection included, when the server does not answer.
+	requestTimeout = 15 * time.Second
+	// connectTimeout is short so that an unreachable server shows as 503 promptly.
+	connectTimeout = 3 * time.Second
+	// upkeepInterval is how often a node compares clocks and numbers the events that nobody has asked for.
+	upkeepInterval = time.Second
+)
+
+type postgres struct {
+	pool       *sqlx.DB
+	skew       atomic.Int64 // the server's clock less ours, in microseconds
+	sequencing chan struct{}
+	stopUpkeep func()
+}
+
+func openPostgres(ctx context.Context, opts Options) (*postgres, error) {
+	config, err := pgx.ParseConfig(opts.Source)
+	if err != nil {
+		// pgx's message quotes the URL, and cannot always find the password in a malformed one.
+		return nil, errors.New("the postgres:// URL is malformed: check its port and options, and percent-encode the password")
+	}
+	size, err := strconv.Atoi(cmp.Or(config.RuntimeParams["pool_max_conns"], defaultPool))
+	if err != nil || size < 1 {
+		return nil, errors.New("pool_max_conns in the postgres:// URL must be a whole number of 1 or more")
+	}
+	delete(config.RuntimeParams, "pool_max_conns")
+	config.RuntimeParams["application_name"] = cmp.Or(config.RuntimeParams["application_name"], "orderd")
+	config.RuntimeParams["client_encoding"] = "UTF8"
+	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, connectTimeout)
+
+	e := &postgres{
+		pool:       sqlx.NewDb(sql.OpenDB(pipelineConnector{stdlib.GetConnector(*config)}), "pgx"),
+		sequencing: make(chan struct{}, 1),
+	}
+	e.pool.SetMaxOpenConns(size)
+	e.pool.SetMaxIdleConns(size)
+	if err := e.migrate(ctx, "the PostgreSQL database "+config.Database, opts.Create); err != nil {
+		return nil, errors.Join(err, e.pool.Close())
+	}
+	e.compareClocks(ctx)
+	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	e.stopUpkeep = cancel
+	go e.upkeep(ctx)
+	return e, nil
+}
+
+func (e *postgres) migrate(ctx context.Context, name string, create bool) error {
+	tx, err := e.pool.BeginTxx(ctx, &sql.TxOptions{Isolation: sql.LevelReadCommitted})
+	if err != nil {
+		return err
+	}
+	defer tx.Rollback() //nolint:errcheck // fails only after Commit
+	// Nodes that start together on an empty database take turns; the later ones find the tables.
+	if _, err := tx.ExecContext(ctx, `SELECT pg_advisory_xact_lock(hashtextextended('orderd schema', 0))`); err != nil {
+		return err
+	}
+	var found struct {
+		Ours     bool
+		Encoding string
+	}
+	if err := tx.GetContext(ctx, &found, `SELECT current_setting('server_encoding') AS encoding, EXISTS (
+		SELECT FROM pg_tables WHERE tablename = 'schema_format' AND schemaname = ANY (current_schemas(false))) AS ours`); err != nil {
+		return err
+	}
+	switch {
+	case found.Encoding != "UTF8" && found.Encoding != "SQL_ASCII":
+		return fmt.Errorf("%s is encoded as %s and cannot hold all text: create it with ENCODING 'UTF8'", name, found.Encoding)
+	case !found.Ours && !create:
+		return fmt.Errorf("%s is not an orderd database: `orderd serve` sets one up", name)
+	case !found.Ours:
+		if _, err := tx.ExecContext(ctx, postgresSchema); err != nil {
+			return fmt.Errorf("creating tables in %s: %w", name, err)
+		}
+	}
+	var version int
+	if err := tx.GetContext(ctx, &version, `SELECT version FROM schema_format`); err != nil {
+		return err
+	}
+	if err := checkFormat(name, version); err != nil {
+		return err
+	}
+	return tx.Commit()
+}
+
+func (e *postgres) upkeep(ctx context.Context) {
+	for tick := time.Tick(upkeepInterval); ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-tick:
+			e.compareClocks(ctx)
+			_ = e.sequence(ctx) // whoever reads events tries again, and reports the error
+		}
+	}
+}
+
+// compareClocks makes leases and timers run on the server's clock without asking it the time in every write.
+// The server read its clock between our two readings, so the skew moves only as far as it provably must.
+func (e *postgres) compareClocks(ctx context.Context) {
+	var theirs int64
+	before := time.Now().UnixMicro()
+	if (Reader{ctx, e.reads()}).Get(&theirs, `SELECT (extract(epoch FROM clock_timestamp()) * 1000000)::BIGINT`) == nil {
+		e.skew.Store(min(max(e.skew.Load(), theirs-time.Now().UnixMicro()), theirs-before))
+	}
+}
+
+func (e *postgres) now() Time { return Time(time.Now().UnixMicro() + e.skew.Load()) }
+
+func (e *postgres) reads() session { return postgresPool{e.pool} }
+
+func (e *postgres) snapshot(ctx context.Context, fn func(Reader) error) error {
+	tx, err := e.pool.BeginTxx(ctx, &sql.TxOptions{Isolation: sql.LevelRepeatableRead, ReadOnly: true})
+	if err != nil {
+		return err
+	}
+	defer tx.Rollback() //nolint:errcheck // it only read
+	return fn(Reader{ctx, postgresTx{tx}})
+}
+
+func (e *postgres) write(ctx context.Context, fn func(*Tx) error) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), requestTimeout)
+	defer cancel()
+	tx, err := e.pool.BeginTxx(ctx, nil)
+	if err != nil {
+		return unavailable(err)
+	}
+	if err := call(fn, newTx(ctx, e, postgresTx{tx})); err != nil {
+		_ = tx.Rollback() // a connection that cannot roll back is closed, which does the same
+		return err
+	}
+	started := time.Now()
+	if err := tx.Commit(); err != nil {
+		return explainPostgres(err)
+	}
+	commitSize.Observe(1)
+	commitDuration.Observe(time.Since(started).Seconds())
+	return nil
+}
+
+func (e *postgres) close() error {
+	e.stopUpkeep()
+	return e.pool.Close()
+}

@@ -1,0 +1,103 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"database/sql/driver"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jmoiron/sqlx"
+)
+
+// rebound maps a query to its $1 form, which is too costly to work out at every use.
+var rebound sync.Map
+
+// postgresStatement leaves preparing to pgx, which keeps each connection's statements.
+type postgresStatement struct {
+	on   sqlx.ExtContext
+	text string
+}
+
+func bind(on sqlx.ExtContext, query string) postgresStatement {
+	text, ok := rebound.Load(query)
+	if !ok {
+		text, _ = rebound.LoadOrStore(query, sqlx.Rebind(sqlx.DOLLAR, query))
+	}
+	return postgresStatement{on, text.(string)} //nolint:forcetypeassert // nothing else is stored
+}
+
+func (s postgresStatement) GetContext(ctx context.Context, dest any, args ...any) error {
+	return sqlx.GetContext(ctx, s.on, dest, s.text, args...)
+}
+
+func (s postgresStatement) SelectContext(ctx context.Context, dest any, args ...any) error {
+	return sqlx.SelectContext(ctx, s.on, dest, s.text, args...)
+}
+
+func (s postgresStatement) QueryxContext(ctx context.Context, args ...any) (*sqlx.Rows, error) {
+	return s.on.QueryxContext(ctx, s.text, args...) //nolint:sqlclosecheck // the caller closes them
+}
+
+func (s postgresStatement) ExecContext(ctx context.Context, args ...any) (sql.Result, error) {
+	return s.on.ExecContext(ctx, s.text, args...)
+}
+
+type postgresPool struct{ pool *sqlx.DB }
+
+func (p postgresPool) run(ctx context.Context, query string, use func(context.Context, statement) error) error {
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	return explainPostgres(use(ctx, bind(p.pool, query)))
+}
+
+type postgresTx struct{ tx *sqlx.Tx }
+
+func (t postgresTx) run(ctx context.Context, query string, use func(context.Context, statement) error) error {
+	return explainPostgres(use(ctx, bind(t.tx, query)))
+}
+
+func (t postgresTx) guarded(ctx context.Context, query string, args []any) error {
+	query = `WITH hit AS (` + query + ` RETURNING 1) SELECT orderd_stale() FROM (SELECT count(*) AS n FROM hit) AS hits WHERE n <> 1`
+	_, err := bind(t.tx, query).ExecContext(ctx, args...)
+	return explainPostgres(err)
+}
+
+func (t postgresTx) lock(ctx context.Context, name string, wait time.Duration) error {
+	// To PostgreSQL a timeout of 0 means none.
+	ms := max(min(wait, lockTimeout).Milliseconds(), 1)
+	_, err := t.tx.ExecContext(ctx, `SELECT orderd_wait($1, $2) WHERE NOT pg_try_advisory_xact_lock(hashtextextended($1, 0))`, name, ms)
+	return explainPostgres(err)
+}
+
+// explainPostgres sorts errors into races, which are run again; outages, which are 503; and faults of our own.
+func explainPostgres(err error) error {
+	if err == nil {
+		return nil
+	}
+	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
+		switch {
+		// The server has said that the transaction is aborted, so running it again cannot do anything twice.
+		case slices.Contains([]string{"23505", "40001", "40P01"}, refusal.Code): // unique violation, stale row, deadlock
+			return fmt.Errorf("%w: %w", errRaced, err)
+		case refusal.Code == "55P03" && refusal.ConstraintName != "":
+			return unavailable(&BusyError{Name: refusal.ConstraintName})
+		case slices.Contains([]string{"22", "23", "42"}, refusal.Code[:2]): // bad data, a broken constraint, bad SQL
+			return err
+		}
+		return unavailable(err)
+	}
+	_, network := errors.AsType[net.Error](err)
+	_, connecting := errors.AsType[*pgconn.ConnectError](err)
+	lost := []error{io.EOF, io.ErrUnexpectedEOF, driver.ErrBadConn, sql.ErrTxDone, pgconn.ErrConnClosed}
+	if network || connecting || slices.ContainsFunc(lost, func(target error) bool { return errors.Is(err, target) }) {
+		return unavailable(err)
+	}
+	return err
+}

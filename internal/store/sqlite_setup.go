@@ -1,0 +1,92 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/jmoiron/sqlx"
+	"github.com/mattn/go-sqlite3"
+)
+
+// writerPragmas are set and then read back: SQLite ignores a pragma that it does not know or cannot honour.
+var writerPragmas = [][2]string{
+	{"busy_timeout", "250"}, // bounds one try of BEGIN, and a checkpoint's wait for readers
+	{"journal_mode", "wal"},
+	{"synchronous", "2"}, // FULL: every commit is fsynced
+	{"fullfsync", "1"},   // on macOS a plain fsync leaves the data in the drive's cache
+	{"foreign_keys", "1"},
+	{"temp_store", "2"},                // savepoints keep their undo pages in memory
+	{"cache_size", "-16384"},           // KiB
+	{"wal_autocheckpoint", "4096"},     // pages; hot pages repeat in the WAL, so rarer checkpoints copy less
+	{"journal_size_limit", "33554432"}, // a WAL that readers made grow is cut back to this when it starts over
+}
+
+const (
+	// A server gives up early when another process holds the write lock, as requests queue behind it.
+	serverPatience = 5 * time.Second
+	// A command has to slip in between a busy server's commits.
+	commandPatience = time.Minute
+)
+
+func openWriter(ctx context.Context, e engine, path string, opts Options) (*writer, error) {
+	pool, err := sqlx.Open("sqlite3", sqliteDSN(path, "mode=rw"))
+	if err != nil {
+		return nil, err
+	}
+	w := &writer{
+		engine: e, path: path, pool: pool, patience: commandPatience,
+		queue: make(chan *job, maxQueued), stopped: make(chan struct{}),
+	}
+	if opts.Exclusive {
+		w.patience = serverPatience
+	}
+	if w.conn, err = pool.Connx(ctx); err != nil {
+		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), pool.Close())
+	}
+	w.prepare = w.conn.PreparexContext
+	if err := w.setUp(ctx, opts); err != nil {
+		return nil, errors.Join(err, w.conn.Close(), pool.Close())
+	}
+	go w.loop(context.WithoutCancel(ctx))
+	return w, nil
+}
+
+func (w *writer) setUp(ctx context.Context, opts Options) error {
+	// Look before touching: another program's database must not even be switched to WAL.
+	var tables struct{ Total, Ours int }
+	const count = `SELECT count(*) AS total, count(*) FILTER (WHERE name = 'schema_format') AS ours FROM sqlite_schema`
+	if err := w.conn.GetContext(ctx, &tables, count); err != nil {
+		return fmt.Errorf("%s: %w", w.path, err)
+	}
+	if tables.Ours == 0 && (tables.Total > 0 || !opts.Create) {
+		return fmt.Errorf("%s is not an orderd database", w.path)
+	}
+	for _, pragma := range writerPragmas {
+		var got string
+		if _, err := w.conn.ExecContext(ctx, "PRAGMA "+pragma[0]+" = "+pragma[1]); err != nil {
+			return fmt.Errorf("%s: %w", w.path, err)
+		}
+		if err := w.conn.GetContext(ctx, &got, "PRAGMA "+pragma[0]); err != nil || got != pragma[1] {
+			return errors.Join(fmt.Errorf("%s: PRAGMA %s is %q, not %s", w.path, pragma[0], got, pragma[1]), err)
+		}
+	}
+	if tables.Ours == 0 {
+		if _, err := w.conn.ExecContext(ctx, "BEGIN IMMEDIATE;"+opts.Schema+";COMMIT"); err != nil {
+			return fmt.Errorf("creating %s: %w", w.path, err)
+		}
+	}
+	var found int
+	if err := w.conn.GetContext(ctx, &found, `SELECT version FROM schema_format`); err != nil {
+		return err
+	}
+	if err := checkFormat(w.path, found); err != nil {
+		return err
+	}
+	return w.conn.Raw(func(conn any) error {
+		w.raw = conn.(*sqlite3.SQLiteConn) //nolint:forcetypeassert // the pool's driver is sqlite3
+		w.raw.RegisterCommitHook(w.vetoStrayCommit)
+		return nil
+	})
+}

@@ -1,0 +1,57 @@
+package store
+
+import (
+	"database/sql/driver"
+	"fmt"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// Time is microseconds since 1970: an integer in SQL, RFC 3339 in JSON.
+type Time int64 //nolint:recvcheck // Scan needs a pointer
+
+// TimeOf converts t.
+func TimeOf(t time.Time) Time { return Time(t.UnixMicro()) }
+
+// Time converts t.
+func (t Time) Time() time.Time { return time.UnixMicro(int64(t)).UTC() }
+
+// Add returns t+d.
+func (t Time) Add(d time.Duration) Time { return t + Time(d.Microseconds()) }
+
+// AppendText writes RFC 3339 with always six decimals, so that times sort as text.
+func (t Time) AppendText(b []byte) ([]byte, error) {
+	// Formatting with this standard layout is several times faster than with a custom one.
+	at := t.Time()
+	b = at.AppendFormat(b, time.RFC3339)
+	b[len(b)-1] = '.'
+	for unit := 100_000_000; unit >= 1000; unit /= 10 {
+		b = append(b, "0123456789"[at.Nanosecond()/unit%10])
+	}
+	return append(b, 'Z'), nil
+}
+
+// Value implements driver.Valuer.
+func (t Time) Value() (driver.Value, error) { return int64(t), nil }
+
+// Scan implements sql.Scanner.
+func (t *Time) Scan(src any) error {
+	n, ok := src.(int64)
+	if !ok {
+		return fmt.Errorf("a time is stored as %T", src)
+	}
+	*t = Time(n)
+	return nil
+}
+
+// JSON is a JSON value kept as text in SQL. It is passed on without being decoded.
+type JSON string
+
+// MarshalJSONTo writes the value itself.
+func (j JSON) MarshalJSONTo(enc *jsontext.Encoder) error {
+	return enc.WriteValue(append(enc.AvailableBuffer(), j...))
+}
+
+// Value implements driver.Valuer.
+func (j JSON) Value() (driver.Value, error) { return string(j), nil }

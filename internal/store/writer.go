@@ -1,0 +1,234 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"runtime/debug"
+	"sync"
+	"time"
+
+	"github.com/jmoiron/sqlx"
+	"github.com/mattn/go-sqlite3"
+
+	"orderd/problem"
+)
+
+const (
+	// maxQueued is a fraction of a second's work. Past it, a quick 503 serves callers better than a longer queue.
+	maxQueued = 4096
+	// maxBatch and maxBatchTime bound how long a batch's first write waits for those behind it.
+	maxBatch     = 512
+	maxBatchTime = 20 * time.Millisecond
+	// maxWAL is the size at which the writer waits for readers, so that the WAL can start over.
+	maxWAL = 64 << 20
+	// The WAL is measured this often; after a checkpoint that readers defeated, less often, as each try stalls all writes.
+	walInterval = 100 * time.Millisecond
+	walBackoff  = 5 * time.Second
+)
+
+// writer owns SQLite's one write connection. It runs the writes that are waiting, each in a savepoint,
+// commits them with one fsync, and only then answers them.
+type writer struct {
+	prepared
+
+	engine   engine
+	path     string
+	pool     *sqlx.DB
+	conn     *sqlx.Conn
+	raw      *sqlite3.SQLiteConn
+	patience time.Duration
+
+	gate    sync.RWMutex // keeps senders off a closed queue
+	closed  bool
+	queue   chan *job
+	stopped chan struct{}
+
+	// Only the loop's goroutine touches these.
+	broken      error // why the open batch must be abandoned
+	committing  bool
+	nextWALSize time.Time
+}
+
+type job struct {
+	fn   func(*Tx) error
+	err  error
+	done sync.WaitGroup
+}
+
+func (w *writer) write(ctx context.Context, fn func(*Tx) error) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	j := &job{fn: fn}
+	j.done.Add(1)
+	if !w.enqueue(j) {
+		return problem.Unavailable.New("The server cannot take more writes right now.")
+	}
+	j.done.Wait()
+	return j.err
+}
+
+func (w *writer) enqueue(j *job) bool {
+	w.gate.RLock()
+	defer w.gate.RUnlock()
+	if w.closed {
+		return false
+	}
+	select {
+	case w.queue <- j:
+		return true
+	default:
+		return false
+	}
+}
+
+// loop runs on a context that nobody cancels: the driver would roll back the whole batch.
+func (w *writer) loop(ctx context.Context) {
+	defer close(w.stopped)
+	batch := make([]*job, 0, maxBatch)
+	for first := range w.queue {
+		batch = w.runBatch(ctx, append(batch, first))
+		for _, j := range batch {
+			// Refusals are void too: they may rest on a write of this batch that is now undone.
+			if w.broken != nil {
+				j.err = unavailable(w.broken)
+			}
+			j.done.Done()
+		}
+		clear(batch)
+		batch, w.broken = batch[:0], nil
+		w.trimWAL(ctx)
+	}
+}
+
+// runBatch adds to batch the writes that are already waiting, and never waits for more.
+func (w *writer) runBatch(ctx context.Context, batch []*job) []*job {
+	w.begin(ctx)
+	for started := time.Now(); w.broken == nil; batch = append(batch, <-w.queue) {
+		w.runJob(ctx, batch[len(batch)-1])
+		if w.broken != nil || len(w.queue) == 0 || len(batch) == maxBatch || time.Since(started) > maxBatchTime {
+			break
+		}
+	}
+	started := time.Now()
+	w.committing = true
+	w.control(ctx, "COMMIT")
+	w.committing = false
+	if w.broken == nil {
+		commitSize.Observe(float64(len(batch)))
+		commitDuration.Observe(time.Since(started).Seconds())
+	} else if !w.raw.AutoCommit() {
+		// If this fails too, so does the next BEGIN, and the rollback is tried again.
+		_, _ = w.conn.ExecContext(ctx, "ROLLBACK")
+	}
+	return batch
+}
+
+func (w *writer) begin(ctx context.Context) {
+	for started := time.Now(); ; w.broken = nil {
+		w.control(ctx, "BEGIN IMMEDIATE")
+		if cause, _ := errors.AsType[sqlite3.Error](w.broken); cause.Code != sqlite3.ErrBusy || time.Since(started) > w.patience {
+			return
+		}
+	}
+}
+
+func (w *writer) runJob(ctx context.Context, j *job) {
+	w.control(ctx, "SAVEPOINT job")
+	if j.err = call(j.fn, newTx(ctx, w.engine, w)); j.err != nil {
+		w.control(ctx, "ROLLBACK TO job")
+	}
+	w.control(ctx, "RELEASE job")
+}
+
+// call turns a panic into the error of its own write.
+func call(fn func(*Tx) error, tx *Tx) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic in a write: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	return fn(tx)
+}
+
+// control runs one of the writer's own statements. Any failure of these ends the batch.
+func (w *writer) control(ctx context.Context, query string) {
+	if w.broken == nil {
+		w.broken = w.use(ctx, query, func(ctx context.Context, s statement) error {
+			_, err := s.ExecContext(ctx)
+			return err
+		})
+	}
+}
+
+// run refuses every statement after an unexpected error. A full disk, for one, ends the transaction,
+// and whatever ran next would be committed on its own.
+func (w *writer) run(ctx context.Context, query string, use func(context.Context, statement) error) error {
+	if w.broken != nil {
+		return w.broken
+	}
+	err := w.use(ctx, query, use)
+	cause, fromSQLite := errors.AsType[sqlite3.Error](err)
+	switch {
+	case !fromSQLite:
+	case cause.Code != sqlite3.ErrConstraint || w.raw.AutoCommit():
+		w.broken = err
+	case cause.ExtendedCode == sqlite3.ErrConstraintUnique || cause.ExtendedCode == sqlite3.ErrConstraintPrimaryKey:
+		return fmt.Errorf("%w: %w", errRaced, err)
+	}
+	return err
+}
+
+// vetoStrayCommit is SQLite's commit hook. It turns any commit but the batch's own into a rollback.
+func (w *writer) vetoStrayCommit() int {
+	if w.committing {
+		return 0
+	}
+	return 1
+}
+
+func (w *writer) guarded(ctx context.Context, query string, args []any) error {
+	return w.run(ctx, query, func(ctx context.Context, s statement) error {
+		result, err := s.ExecContext(ctx, args...)
+		if err != nil {
+			return err
+		}
+		if n, _ := result.RowsAffected(); n != 1 {
+			return errRaced
+		}
+		return nil
+	})
+}
+
+// lock has nothing to do: writes run one at a time.
+func (w *writer) lock(context.Context, string, time.Duration) error { return nil }
+
+// trimWAL bounds the WAL. Readers that overlap without a gap keep SQLite's own checkpoints from ever finishing.
+func (w *writer) trimWAL(ctx context.Context) {
+	if time.Now().Before(w.nextWALSize) {
+		return
+	}
+	w.nextWALSize = time.Now().Add(walInterval)
+	if info, err := os.Stat(w.path + "-wal"); err != nil || info.Size() <= maxWAL {
+		return
+	}
+	var busy, frames, copied int
+	if err := w.conn.QueryRowContext(ctx, "PRAGMA wal_checkpoint(TRUNCATE)").Scan(&busy, &frames, &copied); err != nil || busy != 0 {
+		w.nextWALSize = time.Now().Add(walBackoff)
+		slog.WarnContext(ctx, "the WAL is large and cannot be cut back yet", "long_reader", busy != 0, "error", err)
+	}
+}
+
+func (w *writer) stop() error {
+	w.gate.Lock()
+	if !w.closed {
+		w.closed = true
+		close(w.queue)
+	}
+	w.gate.Unlock()
+	<-w.stopped
+	return errors.Join(w.conn.Close(), w.pool.Close())
+}
