@@ -1,0 +1,69 @@
+package httpapi
+
+import (
+	"errors"
+	"strconv"
+	"strings"
+	"time"
+
+	"orderd/internal/store"
+)
+
+// Condition is one part of a list's WHERE.
+type Condition struct {
+	sql  string
+	args []any
+}
+
+// Where makes a condition.
+func Where(sql string, args ...any) Condition { return Condition{sql, args} }
+
+// Filter turns a query parameter's value into a condition. Its error continues the parameter's name: "must be ...".
+type Filter func(value string) (Condition, error)
+
+// TextFilter binds the value to the ? in sql.
+func TextFilter(sql string) Filter {
+	return func(value string) (Condition, error) { return Where(sql, value), nil }
+}
+
+// IDFilter binds the value, an integer, to the ? in sql.
+func IDFilter(sql string) Filter {
+	return func(value string) (Condition, error) {
+		id, err := strconv.ParseInt(value, 10, 64)
+		if err != nil {
+			return Condition{}, errors.New("must be an id")
+		}
+		return Where(sql, id), nil
+	}
+}
+
+// FlagFilter applies sql when the value is true, and its opposite when it is false.
+func FlagFilter(sql string) Filter {
+	return func(value string) (Condition, error) {
+		switch on, err := strconv.ParseBool(value); {
+		case err != nil:
+			return Condition{}, errors.New("must be true or false")
+		case on:
+			return Where(sql), nil
+		}
+		return Where("NOT (" + sql + ")"), nil
+	}
+}
+
+// TimeFilter binds the value, a time, to the ? in sql.
+func TimeFilter(sql string) Filter {
+	return func(value string) (Condition, error) {
+		// The + of an offset that was not percent-encoded arrives as a space.
+		at, err := ParseTime(strings.ReplaceAll(value, " ", "+"))
+		return Where(sql, at), err
+	}
+}
+
+// ParseTime reads an RFC 3339 time, with any offset.
+func ParseTime(text string) (store.Time, error) {
+	at, err := time.Parse(time.RFC3339, strings.ToUpper(text))
+	if year := at.UTC().Year(); err != nil || year < 0 || year > 9999 {
+		return 0, errors.New("must be an RFC 3339 time, like 2027-01-31T12:00:00Z")
+	}
+	return store.TimeOf(at), nil
+}

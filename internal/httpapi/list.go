@@ -1,0 +1,164 @@
+package httpapi
+
+import (
+	"bytes"
+	"context"
+	"encoding/base64"
+	"maps"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+
+	"orderd/internal/store"
+	"orderd/problem"
+)
+
+const (
+	// DefaultPage and MaxPage count rows.
+	DefaultPage = 50
+	MaxPage     = 500
+	// MaxPageBytes ends a page early, as 500 articles could be 500 MiB.
+	MaxPageBytes = 8 << 20
+)
+
+// List describes a list of rows of type T. Pages continue from the last row's key, not from an offset,
+// so each costs the same, and rows that arrive meanwhile shift nothing.
+type List[T any] struct {
+	// Name is the file name of an export.
+	Name string
+	// Select is the query up to its WHERE.
+	Select string
+	// Order is the comma-separated integer columns that order the list, and Key gives their values. They are unique together.
+	Order       string
+	Key         func(*T) []int64
+	OldestFirst bool
+	// Filters are the query parameters that narrow the list.
+	Filters map[string]Filter
+}
+
+// listing is one request's walk through a list.
+type listing[T any] struct {
+	*List[T]
+
+	db    *store.DB
+	view  func(*T) any
+	where []Condition
+	after []int64 // the key of the last row read; nil at the start and at the end
+}
+
+// Answer serves a page, or an export, of the rows that meet scope and the request's filters.
+// view gives what the caller is shown of a row; nil shows the row itself.
+func (l *List[T]) Answer(r *Request, db *store.DB, view func(*T) any, scope ...Condition) (Answer, error) {
+	filters := slices.Sorted(maps.Keys(l.Filters))
+	params, err := r.Query(append(filters, "limit", "cursor", "format")...)
+	if err != nil {
+		return Answer{}, err
+	}
+	walk := &listing[T]{List: l, db: db, view: view, where: slices.Clone(scope)}
+	if view == nil {
+		walk.view = func(row *T) any { return row }
+	}
+	for _, name := range filters {
+		if value, ok := params[name]; ok {
+			condition, err := l.Filters[name](value)
+			if err != nil {
+				return Answer{}, problem.Invalid("", "The query parameter %s %v.", name, err)
+			}
+			walk.where = append(walk.where, condition)
+		}
+	}
+	limit, err := Limit(params)
+	if err != nil {
+		return Answer{}, err
+	}
+	if walk.after, err = parseCursor(params["cursor"], strings.Count(l.Order, ",")+1); err != nil {
+		return Answer{}, err
+	}
+	switch format := params["format"]; format {
+	case "", "json":
+		return walk.page(r.Context(), limit)
+	case "csv", "ndjson":
+		return Answer{Stream: func(w http.ResponseWriter) error { return walk.export(r.Context(), w, format) }}, nil
+	default:
+		return Answer{}, problem.Invalid("", "The query parameter format must be json, csv or ndjson.")
+	}
+}
+
+// Limit returns the page size that a query asks for.
+func Limit(params map[string]string) (int, error) {
+	text, given := params["limit"]
+	if !given {
+		return DefaultPage, nil
+	}
+	limit, err := strconv.Atoi(text)
+	if err != nil || limit < 1 || limit > MaxPage {
+		return 0, problem.Invalid("", "The query parameter limit must be a whole number from 1 to %d.", MaxPage)
+	}
+	return limit, nil
+}
+
+func (l *listing[T]) page(ctx context.Context, limit int) (Answer, error) {
+	rows, err := l.next(ctx, limit)
+	cursor := []byte("null")
+	if l.after != nil {
+		key, _ := json.Marshal(l.after) //nolint:errchkjson // integers
+		cursor = strconv.AppendQuote(nil, base64.RawURLEncoding.EncodeToString(key))
+	}
+	body := slices.Concat([]byte(`{"data":[`), bytes.Join(rows, []byte(",")), []byte(`],"next_cursor":`), cursor, []byte("}"))
+	return Answer{Status: http.StatusOK, Raw: body}, err
+}
+
+// next reads up to limit rows as JSON, and leaves l.after nil if no more follow.
+func (l *listing[T]) next(ctx context.Context, limit int) (rows [][]byte, err error) {
+	query, args := l.query(limit + 1)
+	var last *T
+	size := 0
+	l.after = nil
+	readErr := store.Each(l.db.Read(ctx), query, args, func(row *T) bool {
+		if len(rows) == limit || size >= MaxPageBytes {
+			l.after = l.Key(last)
+			return false
+		}
+		var encoded []byte
+		encoded, err = json.Marshal(l.view(row))
+		rows, last, size = append(rows, encoded), row, size+len(encoded)
+		return err == nil
+	})
+	if readErr != nil {
+		return nil, readErr
+	}
+	return rows, err
+}
+
+func (l *listing[T]) query(limit int) (query string, args []any) {
+	beyond, direction := "<", " DESC"
+	if l.OldestFirst {
+		beyond, direction = ">", " ASC"
+	}
+	where := []string{"1 = 1"}
+	if l.after != nil {
+		where[0] = "(" + l.Order + ") " + beyond + " (?" + strings.Repeat(", ?", len(l.after)-1) + ")"
+		for _, part := range l.after {
+			args = append(args, part)
+		}
+	}
+	for _, condition := range l.where {
+		where, args = append(where, condition.sql), append(args, condition.args...)
+	}
+	order := strings.ReplaceAll(l.Order, ",", direction+",") + direction
+	return l.Select + " WHERE " + strings.Join(where, " AND ") + " ORDER BY " + order + " LIMIT ?", append(args, limit)
+}
+
+func parseCursor(cursor string, columns int) (key []int64, _ error) {
+	if cursor == "" {
+		return nil, nil
+	}
+	text, err := base64.RawURLEncoding.DecodeString(cursor)
+	if err != nil || json.Unmarshal(text, &key) != nil || len(key) != columns {
+		return nil, problem.Invalid("", "The query parameter cursor must be a next_cursor of this list.")
+	}
+	return key, nil
+}

@@ -1,0 +1,100 @@
+package httpapi
+
+import (
+	"cmp"
+	"encoding/binary"
+	"encoding/hex"
+	"errors"
+	"log/slog"
+	"math/rand/v2"
+	"net/http"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+
+	"orderd/problem"
+)
+
+const (
+	maxRequestID  = 128
+	maxLoggedPath = 300
+)
+
+var (
+	requests = promauto.NewCounterVec(prometheus.CounterOpts{
+		Name: "orderd_http_requests_total", Help: "Requests answered.",
+	}, []string{"method", "route", "status"})
+	latency = promauto.NewHistogramVec(prometheus.HistogramOpts{
+		Name: "orderd_http_request_duration_seconds", Help: "Time from a request's headers to its answer.",
+		Buckets: []float64{.0005, .001, .0025, .005, .01, .025, .05, .1, .25, .5, 1, 2.5, 10},
+	}, []string{"method", "route"})
+	conflicts = promauto.NewCounterVec(prometheus.CounterOpts{
+		Name: "orderd_conflicts_total", Help: "Requests refused with 409 or 412.",
+	}, []string{"code"})
+
+	// unmatched stands for all unknown paths and methods, which keeps the labels bounded.
+	unmatched = newEndpoint(Route{Method: "other", Path: "unmatched"})
+)
+
+// endpoint is a route with its metrics, which appear when it is first called.
+type endpoint struct {
+	Route
+
+	latency func() prometheus.Observer
+}
+
+func newEndpoint(route Route) *endpoint {
+	return &endpoint{route, sync.OnceValue(func() prometheus.Observer { return latency.WithLabelValues(route.Method, route.Path) })}
+}
+
+// observe counts a request and writes its log line. Queries and headers stay out of the log, as they may hold secrets.
+func (s *Server) observe(r *Request, at *endpoint, status int, err error, started time.Time) {
+	status = cmp.Or(status, http.StatusOK)
+	now := time.Now()
+	took := now.Sub(started)
+	requests.WithLabelValues(at.Method, at.Path, strconv.Itoa(status)).Inc()
+	at.latency().Observe(took.Seconds())
+
+	// A record made by hand skips slog's look-up of the calling line, which would cost as much as all the rest.
+	line := slog.NewRecord(now, slog.LevelInfo, "request", 0)
+	line.AddAttrs(
+		slog.String("request_id", r.ID), slog.String("method", r.Method), slog.String("path", r.URL.Path[:min(len(r.URL.Path), maxLoggedPath)]),
+		slog.Int("status", status), slog.Int64("duration_us", took.Microseconds()))
+	if r.Caller != nil {
+		line.AddAttrs(slog.String("actor", r.Caller.Actor))
+	}
+	if p, ok := errors.AsType[*problem.Problem](err); ok {
+		line.AddAttrs(slog.String("problem", p.Kind.Code))
+		err = p.Cause
+		if status == http.StatusConflict || status == http.StatusPreconditionFailed {
+			conflicts.WithLabelValues(p.Kind.Code).Inc()
+		}
+	}
+	if err != nil {
+		line.AddAttrs(slog.String("error", err.Error()))
+	}
+	if status >= http.StatusInternalServerError {
+		line.Level = slog.LevelError
+	}
+	_ = s.Log.Handler().Handle(r.Context(), line) // there is nowhere to report a log that fails
+}
+
+// requestID returns the client's id if it is safe to repeat in a log and a header, or else a new one.
+func requestID(r *http.Request) string {
+	unsafe := func(c rune) bool {
+		return (c < 'a' || c > 'z') && (c < 'A' || c > 'Z') && (c < '0' || c > '9') && !strings.ContainsRune("-_.:/+=", c)
+	}
+	if id := r.Header.Get("X-Request-Id"); id != "" && len(id) <= maxRequestID && !strings.ContainsFunc(id, unsafe) {
+		return id
+	}
+	return NewRequestID()
+}
+
+// NewRequestID makes an id for a request, or for a piece of background work.
+func NewRequestID() string {
+	return hex.EncodeToString(binary.BigEndian.AppendUint64(nil, rand.Uint64())) //nolint:gosec // it only needs to be distinct
+}

@@ -1,0 +1,87 @@
+// Package httpapi is what every route shares: callers and roles, decoding, versions, paging and export,
+// and the one adapter that turns a handler's answer or error into HTTP. It knows no feature.
+package httpapi
+
+import (
+	"net/http"
+	"strconv"
+
+	"github.com/go-json-experiment/json"
+
+	"orderd/internal/store"
+)
+
+// Route is one method on one path.
+type Route struct {
+	Method string
+	// Path is a gorilla/mux template, like /orders/{id}.
+	Path string
+	// Roles may call it, and so may Admin. The zero value is therefore admins only.
+	Roles  Role
+	Handle func(*Request) (Answer, error)
+}
+
+// Answer is a handler's success.
+type Answer struct {
+	Status int
+	// Body is sent as JSON. It is encoded after the handler returns, and so off the database's writer.
+	Body any
+	// Raw is JSON that is already encoded, sent in place of Body.
+	Raw []byte
+	// Version, unless 0, is sent as the ETag.
+	Version  int64
+	Location string
+	// Stream writes the whole answer, in place of all the above. If it fails before its first byte the error
+	// becomes a problem; after that the connection is cut, so that the client cannot take a part for the whole.
+	Stream func(http.ResponseWriter) error
+	// Live keeps a Stream from being compressed, which would hold its bytes back.
+	Live bool
+}
+
+// OK answers 200 with body.
+func OK(body any) Answer { return Answer{Status: http.StatusOK, Body: body} }
+
+// Created answers 201 with body, which lives at collection/id.
+func Created(collection string, id int64, body any) Answer {
+	return Answer{Status: http.StatusCreated, Body: body, Location: collection + "/" + strconv.FormatInt(id, 10)}
+}
+
+// NoContent answers 204.
+func NoContent() Answer { return Answer{Status: http.StatusNoContent} }
+
+// WithVersion adds an ETag.
+func (a Answer) WithVersion(version int64) Answer {
+	a.Version = version
+	return a
+}
+
+// Encode moves Body into Raw.
+func (a *Answer) Encode() error {
+	if a.Body == nil {
+		return nil
+	}
+	raw, err := json.Marshal(a.Body)
+	a.Raw, a.Body = raw, nil
+	return err
+}
+
+// Serve makes a route's handler of a plain http.Handler.
+func Serve(h http.Handler) func(*Request) (Answer, error) {
+	return func(r *Request) (Answer, error) {
+		return Answer{Stream: func(w http.ResponseWriter) error {
+			h.ServeHTTP(w, r.Request)
+			return nil
+		}}, nil
+	}
+}
+
+// Fetch reads the one row that query finds by id, or returns a 404 that calls it what.
+func Fetch[T any](from store.Reader, what, query string, id int64) (*T, error) {
+	var row T
+	if found, err := from.Find(&row, query, id); err != nil {
+		return nil, err
+	} else if !found {
+		return nil, NotFound(what, id)
+	}
+	return &row, nil
+}

@@ -1,0 +1,110 @@
+package httpapi
+
+import (
+	"bytes"
+	"net/http"
+	"strconv"
+	"sync"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/klauspost/compress/gzhttp"
+)
+
+// WriteTimeout is how long a client may leave an answer unread. A stream gets it anew with each write.
+const WriteTimeout = time.Minute
+
+// These header values are shared by all answers, and never changed.
+var (
+	jsonType = []string{"application/json"}
+	noStore  = []string{"no-store"}
+	noSniff  = []string{"nosniff"}
+)
+
+var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
+func send(w *recorder, r *Request, a Answer) (err error) {
+	reading := r.Route.Method == http.MethodGet
+	if reading {
+		r.Reply["Cache-Control"], r.Reply["X-Content-Type-Options"] = noStore, noSniff
+	}
+	if a.Stream != nil {
+		if w.streaming = true; a.Live {
+			return a.Stream(w)
+		}
+		compress(w, r, func(w http.ResponseWriter) { err = a.Stream(w) })
+		return err
+	}
+	buffer := buffers.Get().(*bytes.Buffer) //nolint:forcetypeassert // the pool holds nothing else
+	defer buffers.Put(buffer)
+	buffer.Reset()
+	if buffer.Write(a.Raw); a.Body != nil {
+		if err := json.MarshalWrite(buffer, a.Body); err != nil {
+			return err
+		}
+	}
+	if a.Location != "" {
+		r.Reply["Location"] = []string{a.Location}
+	}
+	if a.Version != 0 {
+		r.Reply["Etag"] = []string{`"` + strconv.FormatInt(a.Version, 10) + `"`}
+		if reading && r.hasVersion(a.Version) {
+			a.Status = http.StatusNotModified
+			buffer.Reset()
+		}
+	}
+	sendJSON(w, r, a.Status, buffer)
+	return nil
+}
+
+func sendJSON(w http.ResponseWriter, r *Request, status int, body *bytes.Buffer) {
+	if body.Len() > 0 {
+		r.Reply["Content-Type"] = jsonType
+		body.WriteByte('\n') // for terminals
+	}
+	write := func(w http.ResponseWriter) {
+		w.WriteHeader(status)
+		_, _ = w.Write(body.Bytes()) // fails only if the client has left
+	}
+	if body.Len() < gzhttp.DefaultMinSize {
+		write(w)
+		return
+	}
+	r.Reply["Content-Length"] = []string{strconv.Itoa(body.Len())}
+	compress(w, r, write)
+}
+
+// compressor leaves ETags alone: a version is the same however it travels.
+var compressor, _ = gzhttp.NewWrapper(gzhttp.EnableZstd(false), gzhttp.CompressionLevel(1))
+
+// compress runs write on a writer that compresses, if the client asks for that and the answer reaches 1 KiB.
+func compress(w http.ResponseWriter, r *Request, write func(http.ResponseWriter)) {
+	compressor(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { write(w) }))(w, r.Request)
+}
+
+// recorder notes the status that was sent.
+type recorder struct {
+	http.ResponseWriter
+
+	status    int
+	streaming bool
+}
+
+func (w *recorder) WriteHeader(status int) {
+	w.status = status
+	w.ResponseWriter.WriteHeader(status)
+}
+
+func (w *recorder) Write(p []byte) (int, error) {
+	if w.status == 0 {
+		w.status = http.StatusOK
+	}
+	if w.streaming {
+		// This fails only on a closed connection, and then so does the write.
+		_ = http.NewResponseController(w.ResponseWriter).SetWriteDeadline(time.Now().Add(WriteTimeout))
+	}
+	return w.ResponseWriter.Write(p)
+}
+
+// Unwrap lets an http.ResponseController reach the connection.
+func (w *recorder) Unwrap() http.ResponseWriter { return w.ResponseWriter }

@@ -1,0 +1,71 @@
+package httpapi
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+
+	"orderd/problem"
+)
+
+// Version is the version of a thing that a write expects to find.
+type Version struct {
+	Number int64
+	Given  bool
+	// InHeader makes a mismatch a 412 rather than a 409.
+	InHeader bool
+}
+
+// Stale reports whether a version was given and is not the current one.
+func (v Version) Stale(current int64) bool { return v.Given && v.Number != current }
+
+// Version returns the version that a write names in its body, or in If-Match, or in both alike.
+// It takes the version out of sent, so that the request's Meaning is the same wherever it stood.
+func (r *Request) Version(sent *Opt[int64]) (Version, error) {
+	v := Version{Number: sent.Value, Given: sent.Set}
+	if tags := r.Header["If-Match"]; tags != nil {
+		number, ok := parseETag(strings.Join(tags, ","))
+		if !ok {
+			return v, problem.Invalid("", `The header If-Match must be the one ETag that you read, like "3".`)
+		}
+		if v.Stale(number) {
+			return v, problem.Invalid("/version", "is %d, but the header If-Match says %d", v.Number, number)
+		}
+		v = Version{Number: number, Given: true, InHeader: true}
+	}
+	r.version, *sent = v, Opt[int64]{}
+	return v, nil
+}
+
+// RequiredVersion is Version for a write that must name one.
+func (r *Request) RequiredVersion(sent *Opt[int64]) (Version, error) {
+	v, err := r.Version(sent)
+	if err == nil && !v.Given {
+		err = problem.Invalid("/version", "is required: send the version that you read, or its ETag in If-Match")
+	}
+	return v, err
+}
+
+// etagPattern also takes a tag as compressing proxies rewrite it (W/"3", "3-gzip"), and as a shell unquotes it.
+var etagPattern = regexp.MustCompile(`^(?:W/)?(?:"(-?\d+)(?:[-;]+[a-z]+)?"|(-?\d+))$`)
+
+func parseETag(tag string) (int64, bool) {
+	match := etagPattern.FindStringSubmatch(strings.TrimSpace(tag))
+	if match == nil {
+		return 0, false
+	}
+	number, err := strconv.ParseInt(match[1]+match[2], 10, 64)
+	return number, err == nil
+}
+
+// hasVersion reports whether If-None-Match says that the client already holds this version.
+func (r *Request) hasVersion(version int64) bool {
+	for _, header := range r.Header["If-None-Match"] {
+		for tag := range strings.SplitSeq(header, ",") {
+			if number, ok := parseETag(tag); tag == "*" || (ok && number == version) {
+				return true
+			}
+		}
+	}
+	return false
+}
