@@ -1,6 +1,7 @@
 package console
 
 import (
+	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
@@ -79,4 +80,27 @@ func (n node) texts() []string {
 		texts = append(texts, item.Value)
 	}
 	return texts
+}
+
+// json writes the node as JSON on one line.
+func (n node) json() string {
+	var parts []string
+	switch {
+	case n.Node == nil:
+		return ""
+	case n.Kind == yaml.MappingNode:
+		for name, value := range n.members {
+			parts = append(parts, strconv.Quote(name)+": "+value.json())
+		}
+		return "{" + strings.Join(parts, ", ") + "}"
+	case n.Kind == yaml.SequenceNode:
+		for _, item := range n.items() {
+			parts = append(parts, item.json())
+		}
+		return "[" + strings.Join(parts, ", ") + "]"
+	case n.ShortTag() == "!!str":
+		return strconv.Quote(n.Value)
+	default:
+		return n.Value
+	}
 }

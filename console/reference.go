@@ -26,8 +26,8 @@ type group struct {
 }
 
 type operation struct {
-	ID, Method, Path, Summary, Description string
-	Parameters, Body, Responses            []field
+	ID, Method, Path, Summary, Description, Example string
+	Parameters, Body, Responses                     []field
 }
 
 type shape struct {
@@ -53,7 +53,9 @@ func newReference(openAPI []byte, problems []Problem) (reference, error) {
 		ref.Groups = append(ref.Groups, group{Name: name, Description: tag.text("description"), Operations: operations(doc, name)})
 	}
 	for name, schema := range doc.at("components", "schemas").members {
-		ref.Schemas = append(ref.Schemas, shape{Name: name, Description: describe(schema), Fields: fields(schema)})
+		if members := fields(schema); len(members) > 0 {
+			ref.Schemas = append(ref.Schemas, shape{Name: name, Description: describe(schema), Fields: members})
+		}
 	}
 	return ref, nil
 }
@@ -71,14 +73,16 @@ func operations(doc node, tag string) []operation {
 }
 
 func newOperation(method, route string, item, op node) operation {
+	body := op.at("requestBody", "content", "application/json")
 	o := operation{
 		ID: op.text("operationId"), Method: method, Path: route,
 		Summary: op.text("summary"), Description: op.text("description"),
-		Body: fields(op.at("requestBody", "content", "application/json", "schema")),
+		Body: fields(body.at("schema")), Example: body.at("example").json(),
 	}
 	for _, p := range slices.Concat(item.at("parameters").items(), op.at("parameters").items()) {
 		f := newField(p.text("name"), p.at("schema"), p.text("description"))
-		f.Type, f.Schema, f.Required = "in "+p.text("in"), "", p.text("required") == "true"
+		f.Type += " in " + p.text("in")
+		f.Required = p.text("required") == "true"
 		o.Parameters = append(o.Parameters, f)
 	}
 	for status, response := range op.at("responses").members {
@@ -91,8 +95,8 @@ func newOperation(method, route string, item, op node) operation {
 
 func fields(schema node) []field {
 	var found []field
-	for _, part := range schema.at("allOf").items() {
-		found = append(found, fields(part)...)
+	for _, choice := range schema.at("oneOf").items() {
+		found = append(found, newField("either", choice, ""))
 	}
 	required := schema.at("required").texts()
 	for name, property := range schema.at("properties").members {
@@ -104,7 +108,7 @@ func fields(schema node) []field {
 }
 
 func newField(name string, schema node, description string) field {
-	f := field{Name: name, Description: cmp.Or(description, describe(schema))}
+	f := field{Name: name, Description: description + " " + describe(schema)}
 	f.Type, f.Schema = typeOf(schema)
 	return f
 }
@@ -116,18 +120,20 @@ func describe(schema node) string {
 	return schema.text("description")
 }
 
-// typeOf puts a schema's type in words, and names the shared schema that it is built on, if any.
+// typeOf puts a schema's type in words, and names the shared object that it is built on, if any.
 func typeOf(schema node) (words, shared string) {
-	if target := schema.own("$ref"); target.Node != nil {
+	if target := schema.own("$ref"); target.Node != nil && schema.at("properties").Node != nil {
 		return path.Base(target.Value), path.Base(target.Value)
 	}
 	if items := schema.at("items"); items.Node != nil {
 		words, shared = typeOf(items)
 		return "list of " + words, shared
 	}
-	if page := schema.at("properties", "data"); page.text("type") == "array" {
-		words, shared = typeOf(page.at("items"))
-		return "page of " + words, shared
+	for _, part := range schema.at("allOf").items() {
+		if rows := part.at("properties", "data", "items"); rows.Node != nil {
+			words, shared = typeOf(rows)
+			return "page of " + words, shared
+		}
 	}
 	choices := schema.at("type").texts()
 	for _, choice := range slices.Concat(schema.at("oneOf").items(), schema.at("anyOf").items()) {

@@ -1,0 +1,61 @@
+// The API's answers, as far as the console reads them. docs/openapi.yaml has them in full.
+
+export interface Me { actor: string; role: string; customer_id: string | null }
+
+export interface Line { sku: string | null; name: string; quantity: number; unit_price: number }
+
+export interface OpenTransition { name: string; to: string; blockers: { code: string; message: string }[] }
+
+export interface Order {
+  id: number;
+  status: string;
+  version: number;
+  customer_id: string | null;
+  reference: string | null;
+  currency: string;
+  lines: Line[];
+  total: number;
+  amount_paid: number;
+  amount_refunded: number;
+  amount_due: number;
+  refund_due: number;
+  attention?: string[];
+  metadata?: object;
+  due_at: string | null;
+  created_at: string;
+  transitions: OpenTransition[];
+}
+
+export interface Workflow {
+  initial: string;
+  states: { name: string; editable: boolean }[];
+  transitions: { name: string; from: string[]; to: string; effect: "settle" | "void" | null }[];
+}
+
+export interface Payment {
+  id: number;
+  provider: string;
+  external_id: string | null;
+  wallet_id: number | null;
+  amount: number;
+  currency: string;
+  refunded: number;
+  created_at: string;
+}
+
+export interface Refund { id: number; amount: number; reason: string | null; created_at: string }
+
+export interface Wallet { id: number; customer_id: string; currency: string; balance: number }
+
+export interface Transfer {
+  id: number;
+  source: number | null;
+  destination: number | null;
+  memo: string | null;
+  order_id: number | null;
+  reversal_of: number | null;
+}
+
+export interface Article { id: number; title: string; body: string; version: number; owner: string; updated_at: string }
+
+export interface Key { id: number; name: string; role: string; limit: string | null; created_at: string }

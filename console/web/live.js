@@ -1,0 +1,92 @@
+// Loading data, and loading it again when the event stream says that it changed.
+/** @import { Options } from "./orderd.js" */
+import { api } from "./session.js";
+import { useEffect, useState } from "./vendor-hooks.js";
+
+/** The least time between two loads of one view, however busy the shop is. */
+const RELOAD_GAP_MS = 500;
+
+/** @type {Set<(subject?: string) => void>} */
+const watchers = new Set();
+
+/** Reloads the views that show `subject`, or all of them. @param {string} [subject] */
+export function changed(subject) {
+  for (const watcher of watchers) watcher(subject);
+}
+
+/**
+ * Follows the event stream, and tells whether it is connected.
+ * @param {(error: Error) => void} onEnd called when the server will not take this credential any more
+ */
+export function useStream(onEnd) {
+  const [connected, setConnected] = useState(false);
+  const [hidden, setHidden] = useState(document.hidden);
+  useListener(document, "visibilitychange", () => setHidden(document.hidden));
+
+  useEffect(() => {
+    // A browser opens six connections to a host, so six hidden tabs that each kept a stream would stall the seventh.
+    if (hidden) return;
+    const stop = new AbortController();
+    const onConnection = (/** @type {boolean} */ open) => {
+      setConnected(open);
+      if (open) changed(); // whatever happened while nobody listened
+    };
+    (async () => {
+      for await (const event of api.events({ signal: stop.signal, onConnection })) changed(event.subject);
+    })().catch(onEnd);
+    return () => stop.abort();
+  }, [hidden]);
+  return connected;
+}
+
+/** @param {EventTarget} target @param {string} type @param {(event: any) => void} listener */
+export function useListener(target, type, listener) {
+  useEffect(() => {
+    target.addEventListener(type, listener);
+    return () => target.removeEventListener(type, listener);
+  });
+}
+
+/**
+ * Loads now, whenever `inputs` change, and after each change that `watch` covers. Loads of one view never overlap,
+ * so an old answer cannot replace a newer one.
+ * @template T
+ * @param {(options: Options) => Promise<T>} load
+ * @param {unknown[]} inputs
+ * @param {{subjects?: RegExp, everyMs?: number}} [watch] `everyMs` is for what raises no events
+ * @returns {{data?: T, error?: Error}}
+ */
+export function useLive(load, inputs, { subjects, everyMs } = {}) {
+  const [state, setState] = useState(/** @type {{data?: T, error?: Error}} */ ({}));
+
+  useEffect(() => {
+    const stop = new AbortController();
+    let stale = false;
+    let loading = false;
+
+    async function reload() {
+      stale = true;
+      if (loading) return;
+      loading = true;
+      while (stale && !stop.signal.aborted) {
+        stale = false;
+        const result = await load({ signal: stop.signal }).then((data) => ({ data, error: undefined }), (error) => ({ error }));
+        if (!stop.signal.aborted) setState((before) => ({ ...before, ...result }));
+        await new Promise((resolve) => setTimeout(resolve, RELOAD_GAP_MS));
+      }
+      loading = false;
+    }
+
+    const watcher = (/** @type {string | undefined} */ subject) => (!subject || subjects?.test(subject)) && reload();
+    const timer = everyMs && setInterval(() => document.hidden || reload(), everyMs);
+    watchers.add(watcher);
+    reload();
+    return () => {
+      stop.abort();
+      watchers.delete(watcher);
+      clearInterval(timer);
+    };
+  }, [JSON.stringify(inputs)]);
+
+  return state;
+}

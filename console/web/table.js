@@ -1,0 +1,66 @@
+// Tables, and paging through a list.
+/** @import { Options } from "./orderd.js" */
+/** @import { ComponentChildren } from "./vendor-preact.js" */
+import { useLive } from "./live.js";
+import { api } from "./session.js";
+import { Failure, html, Pending } from "./ui.js";
+import { useState } from "./vendor-hooks.js";
+
+/** About a screen and a half. */
+const PAGE_SIZE = 25;
+
+/**
+ * A heading, what to show of a row, and a class: "number" aligns right, and "actions" hides the heading too.
+ * @template T
+ * @typedef {[heading: string, cell: (row: T) => ComponentChildren, kind?: "number" | "actions"]} Column
+ */
+
+/** @template {{id?: number}} T @param {{columns: Column<T>[], rows: T[]}} props */
+export function Table({ columns, rows }) {
+  return html`
+    <table>
+      <thead>
+        <tr>${columns.map(([heading, , kind]) => html`<th scope="col" class=${kind}><span>${heading}</span></th>`)}</tr>
+      </thead>
+      <tbody>
+        ${rows.map((row) => html`
+          <tr key=${row.id}>${columns.map(([heading, cell, kind]) => html`<td class=${kind} data-heading=${heading}>${cell(row)}</td>`)}</tr>`)}
+      </tbody>
+    </table>`;
+}
+
+/**
+ * One page of a list at a time, kept up to date.
+ * @template {{id?: number}} T
+ * @param {object} props
+ * @param {string} props.path
+ * @param {Options["query"]} [props.query]
+ * @param {Column<T>[]} props.columns
+ * @param {ComponentChildren} props.empty shown in place of a table with no rows
+ * @param {Parameters<typeof useLive>[2]} [props.watch]
+ * @param {(rows: any[], first: boolean, options: Options) => Promise<T[]>} [props.expand] adds to a page what the list lacks
+ */
+export function List({ path, query, columns, empty, watch, expand }) {
+  // A cursor belongs to one filter, so another filter starts again at the first page.
+  const filter = JSON.stringify([path, query]);
+  const [trail, setTrail] = useState({ filter, cursors: /** @type {string[]} */ ([]) });
+  const cursors = trail.filter === filter ? trail.cursors : [];
+  const cursor = cursors.at(-1);
+
+  const { data, error } = useLive(async (options) => {
+    const page = await api.get(path, { ...query, cursor, limit: PAGE_SIZE }, options);
+    return { cursor, next: page.next_cursor, rows: expand ? await expand(page.data, !cursor, options) : page.data };
+  }, [filter, cursor], watch);
+
+  if (!data) return html`<${Pending} error=${error} />`;
+  const turn = (/** @type {string[]} */ to) => data.cursor === cursor && setTrail({ filter, cursors: to });
+  return html`
+    <${Failure} error=${error} />
+    ${data.rows.length ? html`<div class="card flush"><${Table} columns=${columns} rows=${data.rows} /></div>` : empty}
+    ${(cursor || data.next) && html`
+      <nav class="row spread" aria-label="Pages of ${path.split("/").pop()}">
+        <button disabled=${!cursor} onClick=${() => turn(cursors.slice(0, -1))}>Newer</button>
+        <span class="muted">Page ${cursors.length + 1}</span>
+        <button disabled=${!data.next} onClick=${() => turn([...cursors, data.next])}>Older</button>
+      </nav>`}`;
+}

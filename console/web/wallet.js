@@ -1,0 +1,67 @@
+// One wallet and its ledger.
+/** @import { Transfer, Wallet } from "./api" */
+/** @import { Options } from "./orderd.js" */
+/** @import { Column } from "./table.js" */
+import { money, parseMoney } from "./format.js";
+import { AmountField, ask, Field } from "./forms.js";
+import { useLive } from "./live.js";
+import { api, may } from "./session.js";
+import { List } from "./table.js";
+import { Empty, Failure, Heading, href, html, Pending, time } from "./ui.js";
+import { useRef } from "./vendor-hooks.js";
+
+/** @typedef {{id: number, transfer_id: number, amount: number, balance_after: number, created_at: string, transfer?: Transfer}} Entry */
+
+const BACK = ["Wallets", "#/wallets"];
+const WATCH = { subjects: /^transfer:/ };
+
+/** @param {{id: string}} props */
+export function WalletPage({ id }) {
+  /** @type {{data?: Wallet, error?: Error}} */
+  const { data: wallet, error } = useLive((options) => api.get(`/wallets/${id}`, {}, options), [id], WATCH);
+  // A transfer never changes, so each is fetched once for as long as its entry is on screen.
+  const shown = useRef(/** @type {Entry[]} */ ([]));
+  if (!wallet) return html`<${Heading} title="Wallet #${id}" back=${BACK} /><${Pending} error=${error} />`;
+
+  const withTransfers = async (/** @type {Entry[]} */ entries, /** @type {boolean} */ _, /** @type {Options} */ options) =>
+    (shown.current = await Promise.all(entries.map(async (entry) =>
+      shown.current.find((known) => known.id === entry.id) ?? { ...entry, transfer: await api.get(`/transfers/${entry.transfer_id}`, {}, options) })));
+
+  /** @type {Column<Entry>[]} */
+  const columns = [
+    ["Entry", (entry) => html`${describe(entry)} ${entry.transfer?.memo && html`<small class="muted">${entry.transfer.memo}</small>`}`],
+    ["When", (entry) => time(entry.created_at)],
+    ["Amount", ({ amount }) => html`<span class=${amount > 0 ? "gain" : ""}>${amount > 0 && "+"}${money(amount, wallet.currency)}</span>`, "number"],
+    ["Balance", (entry) => money(entry.balance_after, wallet.currency), "number"],
+  ];
+  return html`
+    <${Heading} title="Wallet #${id}" back=${BACK} about=${html`<a href=${href("/orders", { search: wallet.customer_id })}>${wallet.customer_id}</a>`}>
+      ${may("write") && html`<button onClick=${() => move(wallet, "Debit")}>Debit</button>`}
+      ${may("giveMoney") && html`<button class="primary" onClick=${() => move(wallet, "Credit")}>Credit</button>`}
+    <//>
+    <${Failure} error=${error} />
+    <div class="card"><p class="muted">Balance</p><p class="figure">${money(wallet.balance, wallet.currency)}</p></div>
+    <${List} path="/wallets/${id}/entries" columns=${columns} watch=${WATCH} expand=${may("read") ? withTransfers : undefined}
+      empty=${html`<${Empty} title="The ledger is empty" hint="Every movement of this wallet’s money is listed here, for good." />`} />`;
+}
+
+/** @param {Entry} entry */
+function describe({ amount, transfer }) {
+  const incoming = amount > 0;
+  const other = incoming ? transfer?.source : transfer?.destination;
+  if (transfer?.order_id) return html`${incoming ? "Refund for" : "Payment for"} <a href="#/orders/${transfer.order_id}">order #${transfer.order_id}</a>`;
+  if (transfer?.reversal_of) return `Reversal of transfer ${transfer.reversal_of}`;
+  if (other) return html`${incoming ? "From" : "To"} <a href="#/wallets/${other}">wallet #${other}</a>`;
+  return incoming ? "Credit" : "Debit";
+}
+
+/** @param {Wallet} wallet @param {"Credit" | "Debit"} way */
+function move({ id, currency, customer_id }, way) {
+  ask({
+    title: `${way} the wallet of ${customer_id}`,
+    confirm: `${way} wallet`,
+    body: html`<${AmountField} currency=${currency} /><${Field} label="Memo" name="memo" hint="Optional. It goes into the ledger." />`,
+    submit: ({ amount, memo }, options) =>
+      api.post(`/wallets/${id}/${way.toLowerCase()}s`, { amount: parseMoney(amount, currency), memo: memo || null }, options),
+  });
+}
