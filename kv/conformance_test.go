@@ -34,6 +34,8 @@ var stores = map[string]func(*testing.T) [2]kv.Store{
 		return twice(t, redis.Open, testservers.NewRedis(t, testservers.RedisOptions{}).URL)
 	},
 	"memcached": func(t *testing.T) [2]kv.Store { return twice(t, memcached.Open, testservers.NewMemcached(t).URL) },
+	"sqlite":    onSQLite,
+	"postgres":  onPostgres,
 }
 
 func TestEveryStore(t *testing.T) {
