@@ -76,7 +76,9 @@ func (w slidingWindow) fallsTo(u usage, n int64) int64 {
 }
 
 func (w slidingWindow) expiry(u usage) int64 { return u.start + 2*w.interval }
-func (w slidingWindow) next(u usage) usage   { return usage{start: u.start + w.interval, previous: u.used} }
+func (w slidingWindow) next(u usage) usage {
+	return usage{start: u.start + w.interval, previous: u.used}
+}
 
 type tokenBucket struct{ interval, refill int64 }
 

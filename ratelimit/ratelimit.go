@@ -28,6 +28,8 @@ var (
 // Decision is a limiter's answer.
 type Decision struct {
 	Allowed bool
+	// At is when the decision was made, on the store's clock.
+	At time.Time
 	// Remaining is how many tokens the key could still take now.
 	Remaining int64
 	// ResetAfter is how long until Remaining next rises, or 0 if it is the whole limit.
@@ -78,6 +80,24 @@ func (l *Limiter) Reserve(ctx context.Context, key string, tokens int64, maxWait
 	return l.decide(ctx, key, request{tokens: tokens, maxWait: min(max(maxWait, 0), maxRefill)})
 }
 
+// Refund returns tokens that were taken at a [Decision.At] for work that was then refused, as by a second limit.
+// Once their window has ended they stay spent, for the next window has not counted them.
+func (l *Limiter) Refund(ctx context.Context, key string, tokens int64, at time.Time) error {
+	if tokens < 1 {
+		return ErrTokens
+	}
+	return l.store.Update(ctx, l.recordName(key), func(old []byte, now time.Time) (kv.Record, bool) {
+		u := l.rule.advance(decode(old), now.UnixNano())
+		if u.start > at.UnixNano() || u.used < tokens {
+			return kv.Record{}, false
+		}
+		if u.used -= tokens; u.used == 0 && u.previous == 0 {
+			return kv.Record{}, true
+		}
+		return l.record(u), true
+	})
+}
+
 // Reset gives key its whole limit back.
 func (l *Limiter) Reset(ctx context.Context, key string) error {
 	return l.store.Update(ctx, l.recordName(key), func(old []byte, _ time.Time) (kv.Record, bool) {
@@ -122,10 +142,11 @@ func (l *Limiter) decide(ctx context.Context, key string, r request) (Decision, 
 func (c *call) run(old []byte, now time.Time) (kv.Record, bool) {
 	var u usage
 	u, c.decision = c.limiter.apply(decode(old), now.UnixNano(), c.request)
+	c.decision.At = now
 	if !c.decision.Allowed || c.request.look {
 		return kv.Record{}, false
 	}
-	return kv.Record{Value: u.encode(), Expires: time.Unix(0, c.limiter.rule.expiry(u))}, true
+	return c.limiter.record(u), true
 }
 
 // apply is the whole decision, for every policy, as a pure function.
@@ -152,6 +173,10 @@ func (l *Limiter) apply(u usage, now int64, r request) (usage, Decision) {
 		d.ResetAfter = time.Duration(l.rule.fallsTo(u, spent-1) - now)
 	}
 	return u, d
+}
+
+func (l *Limiter) record(u usage) kv.Record {
+	return kv.Record{Value: u.encode(), Expires: time.Unix(0, l.rule.expiry(u))}
 }
 
 func (l *Limiter) recordName(key string) string {

@@ -119,6 +119,7 @@ func TestReservationsQueueForFutureTokens(t *testing.T) {
 		reserve := func(tokens int64, maxWait time.Duration) ratelimit.Decision {
 			decision, err := limiter.Reserve(t.Context(), "key", tokens, maxWait)
 			require.NoError(t, err)
+			decision.At = time.Time{}
 			return decision
 		}
 		require.Equal(t, ratelimit.Decision{Allowed: true, ResetAfter: time.Minute}, reserve(10, time.Hour))
@@ -126,6 +127,21 @@ func TestReservationsQueueForFutureTokens(t *testing.T) {
 		require.Equal(t, ratelimit.Decision{Allowed: true, Wait: 300 * second, ResetAfter: 360 * second}, reserve(5, 300*second))
 		require.Equal(t, 360*second, take(t, limiter, "key", 1).RetryAfter, "booked tokens are not given away")
 	})
+}
+
+func TestARefundReachesOnlyTheWindowThatWasCharged(t *testing.T) {
+	for _, config := range []ratelimit.Config{fixed(3, time.Minute), sliding(3, time.Minute), bucket(3, 3, time.Minute)} {
+		onTestClock(t, config, func(t *testing.T, limiter *ratelimit.Limiter) {
+			first, next := take(t, limiter, "key", 1), take(t, limiter, "key", 2)
+			require.NoError(t, limiter.Refund(t.Context(), "key", 2, next.At))
+			require.EqualValues(t, 1, take(t, limiter, "key", 1).Remaining)
+
+			time.Sleep(2 * time.Minute)
+			require.True(t, take(t, limiter, "key", 3).Allowed)
+			require.NoError(t, limiter.Refund(t.Context(), "key", 1, first.At))
+			require.False(t, take(t, limiter, "key", 1).Allowed)
+		})
+	}
 }
 
 func TestKeysAreCountedAndResetApart(t *testing.T) {
