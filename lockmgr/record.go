@@ -17,8 +17,8 @@ import (
 const (
 	// MaxHolders bounds the holders of a shared lock, because every change rewrites the whole record.
 	MaxHolders = 1000
-	// A waiter renews its claim for as long as it waits, so one that has died bars shared holders no longer than this.
-	claimTTL = time.Second
+	// ClaimTTL is how long a waiter that has died goes on barring shared holders. A live one renews its claim.
+	ClaimTTL = time.Second
 )
 
 var (
@@ -86,10 +86,10 @@ func (r *Record) Claim(now, deadline time.Time) bool {
 	}
 	// Stored times lose their nanoseconds, and a claim must not look shorter for it.
 	deadline = deadline.Truncate(time.Microsecond)
-	if !deadline.After(now) || !deadline.After(r.Claimed) || r.Claimed.After(now.Add(claimTTL/2)) {
+	if !deadline.After(now) || !deadline.After(r.Claimed) || r.Claimed.After(now.Add(ClaimTTL/2)) {
 		return false
 	}
-	r.Claimed = now.Add(min(claimTTL, deadline.Sub(now)))
+	r.Claimed = now.Add(min(ClaimTTL, deadline.Sub(now)))
 	return true
 }
 

@@ -51,8 +51,8 @@ func TestClaimBarsNewSharedHolders(t *testing.T) {
 	deadline := epoch.Add(time.Minute)
 	assert.False(t, r.Claim(epoch, epoch), "a caller that does not wait")
 	require.True(t, r.Claim(epoch, deadline))
-	assert.False(t, r.Claim(epoch.Add(claimTTL/4), deadline), "a fresh claim costs no write")
-	assert.True(t, r.Claim(epoch.Add(claimTTL/2), deadline))
+	assert.False(t, r.Claim(epoch.Add(ClaimTTL/4), deadline), "a fresh claim costs no write")
+	assert.True(t, r.Claim(epoch.Add(ClaimTTL/2), deadline))
 	assert.False(t, r.Open(true))
 
 	r.Release(Owner{1})
@@ -64,7 +64,7 @@ func TestClaimBarsNewSharedHolders(t *testing.T) {
 }
 
 func TestClaimEndsWithItsWaiter(t *testing.T) {
-	for wait, ends := range map[time.Duration]time.Duration{time.Millisecond: time.Millisecond, time.Minute: claimTTL} {
+	for wait, ends := range map[time.Duration]time.Duration{time.Millisecond: time.Millisecond, time.Minute: ClaimTTL} {
 		r := Record{Holders: []Holder{holder(1, true, time.Hour)}}
 		require.True(t, r.Claim(epoch, epoch.Add(wait)))
 		r.Expire(epoch.Add(ends))

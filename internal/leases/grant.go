@@ -1,0 +1,108 @@
+package leases
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"orderd/internal/store"
+	"orderd/lockmgr"
+)
+
+// grant makes holder a holder of name for ttl, waiting at most wait, and fills in its fence and times.
+func (s *Service) grant(ctx context.Context, name string, holder *lockmgr.Holder, ttl, wait time.Duration) error {
+	start := time.Now()
+	if err := s.pursue(ctx, name, holder, ttl, start.Add(wait)); err != nil {
+		return refuse(name, start, err)
+	}
+	count(acquired, time.Since(start))
+	return nil
+}
+
+func (s *Service) pursue(ctx context.Context, name string, holder *lockmgr.Holder, ttl time.Duration, deadline time.Time) error {
+	// A caller whose wait ends in the line still has one try: those before it may want what it could share.
+	if _, err := s.applicants.Enter(ctx, name, time.Until(deadline)); err == nil {
+		defer s.applicants.Leave(name)
+	} else if !errors.Is(err, lockmgr.ErrLocked) {
+		return err
+	}
+	claim := func(record *lockmgr.Record, now time.Time) bool {
+		return !holder.Shared && record.Claim(now, now.Add(time.Until(deadline)))
+	}
+	for {
+		var granted bool
+		err := s.change(ctx, name, func(tx *store.Tx, record *lockmgr.Record) (err error) {
+			now := tx.Now().Time()
+			if granted = record.Open(holder.Shared); !granted {
+				claim(record, now)
+				return nil
+			}
+			holder.Granted, holder.Expires = now, now.Add(ttl)
+			holder.Fence, err = nextFence(tx)
+			record.Acquire(*holder)
+			return err
+		})
+		if err != nil || granted {
+			return err
+		}
+		if !time.Now().Before(deadline) {
+			return lockmgr.ErrLocked
+		}
+		if err := s.watch(ctx, name, deadline, func(record *lockmgr.Record, now time.Time) bool {
+			return record.Open(holder.Shared) || claim(record, now)
+		}); err != nil {
+			return err
+		}
+	}
+}
+
+func (s *Service) refresh(ctx context.Context, name, token string, ttl time.Duration) (holder lockmgr.Holder, err error) {
+	owner, held := ownerOf(token), false
+	err = s.change(ctx, name, func(tx *store.Tx, record *lockmgr.Record) error {
+		holder, held = record.Refresh(owner, tx.Now().Add(ttl).Time())
+		return nil
+	})
+	if err == nil && !held {
+		err = lockLost(name)
+	}
+	return holder, err
+}
+
+func (s *Service) release(ctx context.Context, name, token string) error {
+	owner := ownerOf(token)
+	released, err := s.evict(ctx, name, func(record *lockmgr.Record) []lockmgr.Holder {
+		if holder, held := record.Release(owner); held {
+			return []lockmgr.Holder{holder}
+		}
+		return nil
+	})
+	if err == nil && released == 0 {
+		return lockLost(name)
+	}
+	return err
+}
+
+func (s *Service) releaseAll(ctx context.Context, name string) error {
+	_, err := s.evict(ctx, name, func(record *lockmgr.Record) (all []lockmgr.Holder) {
+		all, record.Holders = record.Holders, nil
+		return all
+	})
+	return err
+}
+
+// evict ends the leases that take removes from the record, and says how many those were.
+func (s *Service) evict(ctx context.Context, name string, take func(*lockmgr.Record) []lockmgr.Holder) (int, error) {
+	var gone []lockmgr.Holder
+	// A client that hangs up has still asked for its lock to be freed.
+	if err := s.change(context.WithoutCancel(ctx), name, func(_ *store.Tx, record *lockmgr.Record) error {
+		gone = take(record)
+		return nil
+	}); err != nil {
+		return 0, err
+	}
+	s.changes.wake(name)
+	for _, holder := range gone {
+		heldFor.Observe(s.db.Now().Time().Sub(holder.Granted).Seconds())
+	}
+	return len(gone), nil
+}
