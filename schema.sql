@@ -201,28 +201,36 @@ CREATE INDEX kv_expiry ON kv (expires_at);
 
 -- Webhooks -------------------------------------------------------------------------------------------
 
+-- A receiver of events. One node at a time sends to it: `sender`, until `sender_until`.
 CREATE TABLE webhooks (
-    id         INTEGER PRIMARY KEY AUTOINCREMENT,
-    url        TEXT    NOT NULL,
-    types      TEXT    NOT NULL, -- JSON
-    secret     TEXT    NOT NULL,
-    position   INTEGER NOT NULL, -- how far it has followed the feed
-    created_at INTEGER NOT NULL
+    id           INTEGER PRIMARY KEY AUTOINCREMENT,
+    url          TEXT NOT NULL,
+    types        TEXT NOT NULL,    -- comma-separated; empty means all
+    secret       TEXT NOT NULL,
+    position     INTEGER NOT NULL, -- the events up to here have their deliveries
+    sender       TEXT NOT NULL DEFAULT '',
+    sender_until INTEGER NOT NULL DEFAULT 0,
+    created_at   INTEGER NOT NULL
 ) STRICT;
 
+-- One event on its way to one receiver. There is no foreign key, so that deleting a webhook is one small write;
+-- its deliveries are pruned with the rest.
 CREATE TABLE deliveries (
-    id              INTEGER PRIMARY KEY AUTOINCREMENT,
-    webhook_id      INTEGER NOT NULL REFERENCES webhooks (id) ON DELETE CASCADE,
-    position        INTEGER NOT NULL,
-    type            TEXT    NOT NULL,
-    status          TEXT    NOT NULL,
-    attempts        INTEGER NOT NULL,
+    webhook_id      INTEGER NOT NULL,
+    id              INTEGER NOT NULL, -- the event's position
+    type            TEXT NOT NULL,
+    status          TEXT NOT NULL CHECK (status IN ('pending', 'delivered', 'failed')),
+    attempts        INTEGER NOT NULL DEFAULT 0,
     last_status     INTEGER,
     last_error      TEXT,
     next_attempt_at INTEGER,
-    created_at      INTEGER NOT NULL
-) STRICT;
-CREATE INDEX deliveries_webhook ON deliveries (webhook_id, id);
+    expires_at      INTEGER NOT NULL, -- when retrying stops
+    created_at      INTEGER NOT NULL,
+    PRIMARY KEY (webhook_id, id),
+    CHECK ((status = 'pending') = (next_attempt_at IS NOT NULL))
+) STRICT, WITHOUT ROWID;
+CREATE INDEX deliveries_due ON deliveries (webhook_id, next_attempt_at, id) WHERE next_attempt_at IS NOT NULL;
+CREATE INDEX deliveries_expiry ON deliveries (expires_at);
 
 -- Fixed statistics give every database the same query plans. Without them SQLite may look for
 -- one customer's paid orders among all the paid ones.

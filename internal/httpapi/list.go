@@ -49,6 +49,11 @@ type listing[T any] struct {
 	after []int64 // the key of the last row read; nil at the start and at the end
 }
 
+// Handler makes the handler of a list that every caller of its route sees whole.
+func (l *List[T]) Handler(db *store.DB) func(*Request) (Answer, error) {
+	return func(r *Request) (Answer, error) { return l.Answer(r, db, nil) }
+}
+
 // Answer serves a page, or an export, of the rows that meet scope and the request's filters.
 // view gives what the caller is shown of a row; nil shows the row itself.
 func (l *List[T]) Answer(r *Request, db *store.DB, view func(*T) any, scope ...Condition) (Answer, error) {

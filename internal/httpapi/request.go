@@ -20,6 +20,8 @@ type Request struct {
 	// ID is the request's X-Request-Id.
 	ID    string
 	Route *Route
+	// PathID is the {id} of the route's path, if it has one.
+	PathID int64
 	// Caller is nil on a Public route.
 	Caller *Caller
 	// Reply holds the headers of the answer, whether that is a success or a problem.

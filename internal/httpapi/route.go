@@ -31,6 +31,8 @@ type Answer struct {
 	// Version, unless 0, is sent as the ETag.
 	Version  int64
 	Location string
+	// Replayed says that the answer is the stored one of an earlier request.
+	Replayed bool
 	// Stream writes the whole answer, in place of all the above. If it fails before its first byte the error
 	// becomes a problem; after that the connection is cut, so that the client cannot take a part for the whole.
 	Stream func(http.ResponseWriter) error
@@ -84,4 +86,12 @@ func Fetch[T any](from store.Reader, what, query string, id int64) (*T, error) {
 		return nil, NotFound(what, id)
 	}
 	return &row, nil
+}
+
+// Show makes the handler that answers with the row that query finds by the path's id.
+func Show[T any](db *store.DB, what, query string) func(*Request) (Answer, error) {
+	return func(r *Request) (Answer, error) {
+		row, err := Fetch[T](db.Read(r.Context()), what, query, r.PathID)
+		return OK(row), err
+	}
 }

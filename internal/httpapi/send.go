@@ -46,6 +46,9 @@ func send(w *recorder, r *Request, a Answer) (err error) {
 	if a.Location != "" {
 		r.Reply["Location"] = []string{a.Location}
 	}
+	if a.Replayed {
+		r.Reply.Set("Idempotent-Replayed", "true")
+	}
 	if a.Version != 0 {
 		r.Reply["Etag"] = []string{`"` + strconv.FormatInt(a.Version, 10) + `"`}
 		if reading && r.hasVersion(a.Version) {

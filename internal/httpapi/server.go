@@ -117,6 +117,11 @@ func (s *Server) handle(w *recorder, r *Request) (err error) {
 			return err
 		}
 	}
+	if r.Param("id") != "" {
+		if r.PathID, err = r.ParamID("id"); err != nil {
+			return err
+		}
+	}
 	answer, err := r.Route.Handle(r)
 	if err != nil {
 		return err

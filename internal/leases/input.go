@@ -74,4 +74,6 @@ func checkTTL(f *httpapi.Faults, ttl httpapi.Opt[int64]) {
 	}
 }
 
-func milliseconds(n httpapi.Opt[int64]) time.Duration { return time.Duration(n.Value) * time.Millisecond }
+func milliseconds(n httpapi.Opt[int64]) time.Duration {
+	return time.Duration(n.Value) * time.Millisecond
+}

@@ -1,10 +1,13 @@
 package store
 
 import (
+	"cmp"
 	"database/sql/driver"
 	"fmt"
+	"strings"
 	"time"
 
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 )
 
@@ -48,10 +51,38 @@ func (t *Time) Scan(src any) error {
 // JSON is a JSON value kept as text in SQL. It is passed on without being decoded.
 type JSON string
 
-// MarshalJSONTo writes the value itself.
+// MarshalJSONTo writes the value itself, or null for none.
 func (j JSON) MarshalJSONTo(enc *jsontext.Encoder) error {
-	return enc.WriteValue(append(enc.AvailableBuffer(), j...))
+	return enc.WriteValue(append(enc.AvailableBuffer(), cmp.Or(j, "null")...))
 }
 
 // Value implements driver.Valuer.
 func (j JSON) Value() (driver.Value, error) { return string(j), nil }
+
+// Words is a list of identifiers: comma-separated in SQL, an array in JSON.
+type Words string
+
+// Add returns the list with word at its end, if that is wanted.
+func (w Words) Add(word string, wanted bool) Words {
+	switch {
+	case !wanted:
+		return w
+	case w == "":
+		return Words(word)
+	}
+	return w + "," + Words(word)
+}
+
+// List splits the words.
+func (w Words) List() []string {
+	return strings.FieldsFunc(string(w), func(c rune) bool { return c == ',' })
+}
+
+// MarshalJSONTo writes an array of strings.
+func (w Words) MarshalJSONTo(enc *jsontext.Encoder) error { return json.MarshalEncode(enc, w.List()) }
+
+// Value implements driver.Valuer.
+func (w Words) Value() (driver.Value, error) { return string(w), nil }
+
+// Same reports whether two nullable values are equal.
+func Same[T comparable](a, b *T) bool { return a == b || (a != nil && b != nil && *a == *b) }

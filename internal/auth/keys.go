@@ -1,0 +1,87 @@
+package auth
+
+import (
+	"context"
+	"strings"
+	"time"
+	"unicode"
+
+	"orderd/internal/httpapi"
+	"orderd/internal/store"
+)
+
+const (
+	selectKeys    = `SELECT id, name, role, rate_limit, created_at FROM api_keys`
+	customerActor = "customer:"
+)
+
+// Key is an API key.
+type Key struct {
+	ID        int64      `db:"id"         json:"id"`
+	Name      string     `db:"name"       json:"name"`
+	Role      string     `db:"role"       json:"role"`
+	Limit     *string    `db:"rate_limit" json:"limit"`
+	CreatedAt store.Time `db:"created_at" json:"created_at"`
+	// Secret is known only when the key is made.
+	Secret string `db:"-" json:"key,omitzero"`
+}
+
+// CreateKey checks the key's name, role and limit, and makes it.
+func (s *Service) CreateKey(ctx context.Context, key Key) (*Key, error) {
+	var f httpapi.Faults
+	f.Name("/name", &key.Name)
+	if name := strings.ToLower(key.Name); name == "timer" || name == "stripe" || strings.HasPrefix(name, customerActor) {
+		f.Add("/name", "is reserved: timer, stripe and customer:... name other actors in the history")
+	}
+	if strings.ContainsFunc(key.Name, unicode.IsControl) {
+		f.Add("/name", "must not contain control characters")
+	}
+	if role, ok := httpapi.ParseRole(key.Role); !ok || role == httpapi.Customer {
+		f.Add("/role", "must be admin, backend, support, warehouse, editor or reader")
+	}
+	if key.Limit != nil && !s.knownLimit(*key.Limit) {
+		f.Add("/limit", "must name a rate limit: free, pro, enterprise, or one from the config file")
+	}
+	if err := f.Err(); err != nil {
+		return nil, err
+	}
+	return &key, s.db.Write(ctx, key.insert)
+}
+
+// CreateFirstKey makes an admin key if the database has no keys. Otherwise it returns nil.
+func (s *Service) CreateFirstKey(ctx context.Context) (first *Key, err error) {
+	err = s.db.Write(ctx, func(tx *store.Tx) error {
+		first = nil
+		// Nodes that start together must not each make one.
+		if err := tx.Lock("first key", time.Minute); err != nil {
+			return err
+		}
+		if found, err := tx.Find(new(int), `SELECT 1 FROM api_keys LIMIT 1`); found || err != nil {
+			return err
+		}
+		first = &Key{Name: "admin", Role: httpapi.Admin.String()}
+		return first.insert(tx)
+	})
+	return first, err
+}
+
+func (k *Key) insert(tx *store.Tx) error {
+	k.Secret, k.CreatedAt = newSecret(keyPrefix), tx.Now()
+	return tx.Get(&k.ID, `INSERT INTO api_keys (name, role, rate_limit, hash, created_at) VALUES (?, ?, ?, ?, ?) RETURNING id`,
+		k.Name, k.Role, k.Limit, hash(k.Secret), k.CreatedAt)
+}
+
+// Keys returns every key, oldest first.
+func (s *Service) Keys(ctx context.Context) (keys []Key, err error) {
+	err = s.db.Read(ctx).Select(&keys, selectKeys+` ORDER BY id`)
+	return keys, err
+}
+
+// RevokeKey ends a key and the tokens that it made.
+func (s *Service) RevokeKey(ctx context.Context, id int64) error {
+	defer s.forget()
+	return s.db.Write(ctx, func(tx *store.Tx) error {
+		_, err := httpapi.Fetch[int64](tx.Reader, "key", `DELETE FROM api_keys WHERE id = ? RETURNING id`, id)
+		return err
+	})
+}
