@@ -1,0 +1,104 @@
+// Storefront is a tiny shop on orderd. Run it in the repository, and open the address that it prints:
+//
+//	go run ./examples/storefront
+//
+// shop.go and page/shop.js are what a real shop writes. This file only sets the stage: it starts an orderd of its own
+// on a temporary database, which it removes on Ctrl-C.
+package main
+
+import (
+	"bufio"
+	"context"
+	"crypto/rand"
+	"flag"
+	"fmt"
+	"log"
+	"net"
+	"net/http"
+	"os"
+	"os/exec"
+	"os/signal"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"time"
+)
+
+func main() {
+	listen := flag.String("listen", "127.0.0.1:3000", "the shop's address")
+	binary := flag.String("orderd", "", "an orderd binary to run, instead of building one")
+	flag.Parse()
+	if err := run(*listen, *binary); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func run(listen, binary string) error {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", listen)
+	if err != nil {
+		return err
+	}
+	origin := "http://" + listener.Addr().String()
+
+	dir, err := os.MkdirTemp("", "storefront")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+
+	if binary == "" {
+		binary = filepath.Join(dir, "orderd")
+		log.Print("Building orderd. The first time takes a minute.")
+		if out, err := exec.CommandContext(ctx, "go", "build", "-o", binary, "orderd").CombinedOutput(); err != nil {
+			return fmt.Errorf("building orderd: %w\n%s", err, out)
+		}
+	}
+
+	adminKey := rand.Text()
+	orderd := exec.CommandContext(ctx, binary, "--listen=127.0.0.1:0", "--db="+filepath.Join(dir, "orderd.db"), "--cors-origins="+origin)
+	orderd.Env = []string{"ORDERD_ADMIN_KEY=" + adminKey}
+	url, err := start(orderd)
+	if err != nil {
+		return err
+	}
+	defer func() {
+		stop()
+		_ = orderd.Wait() // it was killed, and its database is about to go
+	}()
+
+	// The shop gets a backend key: it has no business with keys or webhooks.
+	var made struct{ Key string }
+	if err := (client{url, adminKey}).call(ctx, "POST /keys", "", object{"name": "storefront", "role": "backend"}, &made); err != nil {
+		return err
+	}
+	s := shop{client{url, made.Key}}
+	go s.shipPaidOrders(ctx)
+
+	fmt.Fprintf(os.Stdout, "The shop is at %s\nIts console is at %s/console/#token=%s\n", origin, url, adminKey)
+	server := &http.Server{Handler: s.routes(), ReadHeaderTimeout: 10 * time.Second}
+	context.AfterFunc(ctx, func() { _ = server.Close() })
+	if err := server.Serve(listener); ctx.Err() == nil {
+		return err
+	}
+	return nil
+}
+
+// start runs orderd and returns the address that ends its first line.
+func start(orderd *exec.Cmd) (string, error) {
+	orderd.Stderr = os.Stderr
+	stdout, err := orderd.StdoutPipe()
+	if err != nil {
+		return "", err
+	}
+	if err := orderd.Start(); err != nil {
+		return "", err
+	}
+	line, err := bufio.NewReader(stdout).ReadString('\n')
+	if err != nil {
+		return "", fmt.Errorf("orderd did not start: %w", orderd.Wait())
+	}
+	return strings.TrimSpace(line[strings.LastIndex(line, " ")+1:]), nil
+}

@@ -1,0 +1,108 @@
+package main
+
+import (
+	"context"
+	"embed"
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"log"
+	"net/http"
+	"time"
+)
+
+//go:embed page
+var page embed.FS
+
+// customer is whoever is signed in. A real shop takes it from its own session.
+const customer = "ada"
+
+// packingTime is how often the pretend warehouse looks for paid orders.
+const packingTime = 2 * time.Second
+
+// catalogue stays on the backend: a browser says what it wants, never what it costs.
+var catalogue = []product{
+	{"mug", "Stoneware mug", 1200},
+	{"tea", "Sencha, 100 g", 850},
+	{"pot", "Cast-iron teapot", 4900},
+}
+
+type product struct {
+	SKU   string `json:"sku"`
+	Name  string `json:"name"`
+	Price int    `json:"unit_price"`
+}
+
+type object = map[string]any
+
+type shop struct{ orderd client }
+
+func (s shop) routes() http.Handler {
+	mux := http.NewServeMux()
+	mux.Handle("POST /session", answer(s.session))
+	mux.Handle("POST /orders", answer(s.createOrder))
+	files, _ := fs.Sub(page, "page") // fails only on a malformed name
+	mux.Handle("GET /", http.FileServerFS(files))
+	return http.NewCrossOriginProtection().Handler(mux)
+}
+
+// session gives the page a token that reaches this customer's orders and wallets, and nothing else.
+func (s shop) session(r *http.Request) (any, error) {
+	var wallet struct{ ID int }
+	if err := s.orderd.call(r.Context(), "POST /wallets", "", object{"customer_id": customer, "currency": "EUR"}, &wallet); err != nil {
+		return nil, err
+	}
+	// The external_id makes it one gift, however often the page is loaded.
+	gift := object{"amount": 10000, "external_id": "welcome-" + customer, "memo": "Welcome gift"}
+	if err := s.orderd.call(r.Context(), fmt.Sprintf("POST /wallets/%d/credits", wallet.ID), "", gift, &object{}); err != nil {
+		return nil, err
+	}
+	var made struct{ Token string }
+	err := s.orderd.call(r.Context(), "POST /tokens", "", object{"customer_id": customer}, &made)
+	return object{"url": s.orderd.url, "token": made.Token, "wallet_id": wallet.ID, "catalogue": catalogue}, err
+}
+
+// createOrder prices a form of quantities. It passes the page's Idempotency-Key on, so a repeat makes no second order.
+func (s shop) createOrder(r *http.Request) (any, error) {
+	lines := []object{}
+	for _, p := range catalogue {
+		if quantity := r.FormValue(p.SKU); quantity != "" && quantity != "0" {
+			lines = append(lines, object{"sku": p.SKU, "name": p.Name, "unit_price": p.Price, "quantity": json.Number(quantity)})
+		}
+	}
+	var order struct{ ID int }
+	body := object{"customer_id": customer, "currency": "EUR", "lines": lines}
+	err := s.orderd.call(r.Context(), "POST /orders", r.Header.Get("Idempotency-Key"), body, &order)
+	return object{"id": order.ID}, err
+}
+
+// shipPaidOrders plays the warehouse.
+func (s shop) shipPaidOrders(ctx context.Context) {
+	for range time.Tick(packingTime) {
+		var paid struct{ Data []struct{ ID int } }
+		err := s.orderd.call(ctx, "GET /orders?status=paid", "", nil, &paid)
+		if err == nil && len(paid.Data) > 0 {
+			err = s.orderd.call(ctx, fmt.Sprintf("POST /orders/%d/apply/ship", paid.Data[0].ID), "", object{}, &object{})
+		}
+		if ctx.Err() != nil {
+			return
+		}
+		if err != nil {
+			log.Print("warehouse: ", err)
+		}
+	}
+}
+
+func answer(handle func(*http.Request) (any, error)) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		result, err := handle(r)
+		if err == nil {
+			w.Header().Set("Content-Type", "application/json")
+			err = json.NewEncoder(w).Encode(result)
+		}
+		if err != nil {
+			log.Print(err)
+			http.Error(w, "The shop could not do that.", http.StatusBadGateway)
+		}
+	}
+}
