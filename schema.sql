@@ -180,9 +180,11 @@ CREATE INDEX tokens_expiry ON tokens (expires_at);
 CREATE TABLE leases (
     name       TEXT    NOT NULL PRIMARY KEY,
     record     BLOB    NOT NULL,
+    fence      INTEGER NOT NULL, -- of the grant that made the row; it orders the list of locks
     expires_at INTEGER NOT NULL
 ) STRICT;
 CREATE INDEX leases_expiry ON leases (expires_at);
+CREATE UNIQUE INDEX leases_fence ON leases (fence);
 
 -- Never reset: a fence must rise for ever.
 CREATE TABLE counters (

@@ -169,9 +169,11 @@ CREATE INDEX tokens_expiry ON tokens (expires_at);
 CREATE TABLE leases (
     name       TEXT COLLATE "C" NOT NULL PRIMARY KEY,
     record     BYTEA NOT NULL,
+    fence      BIGINT NOT NULL,
     expires_at BIGINT NOT NULL
 );
 CREATE INDEX leases_expiry ON leases (expires_at);
+CREATE UNIQUE INDEX leases_fence ON leases (fence);
 
 CREATE TABLE counters (
     name  TEXT COLLATE "C" NOT NULL PRIMARY KEY,
