@@ -32,9 +32,9 @@ const (
 type Service struct {
 	db *store.DB
 	// adminHash is of ORDERD_ADMIN_KEY. It is never stored, so changing the variable ends the old key.
-	adminHash  []byte
-	knownLimit func(name string) bool
-	cache      atomic.Pointer[cache]
+	adminHash []byte
+	limits    []string
+	cache     atomic.Pointer[cache]
 }
 
 // cache holds good credentials only, and is dropped whole when it is old, which also bounds its size.
@@ -48,9 +48,9 @@ type grant struct {
 	expires store.Time
 }
 
-// New returns the service. adminKey may be empty; knownLimit says which rate limits a key may be made with.
-func New(db *store.DB, adminKey string, knownLimit func(name string) bool) *Service {
-	s := &Service{db: db, knownLimit: knownLimit}
+// New returns the service. adminKey may be empty; limits names the rate limits that a key may be made with.
+func New(db *store.DB, adminKey string, limits []string) *Service {
+	s := &Service{db: db, limits: limits}
 	if adminKey != "" {
 		s.adminHash = hash(adminKey)
 	}

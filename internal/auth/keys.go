@@ -2,6 +2,7 @@ package auth
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -39,8 +40,8 @@ func (s *Service) CreateKey(ctx context.Context, key Key) (*Key, error) {
 	if role, ok := httpapi.ParseRole(key.Role); !ok || role == httpapi.Customer {
 		f.Add("/role", "must be admin, backend, support, warehouse, editor or reader")
 	}
-	if key.Limit != nil && !s.knownLimit(*key.Limit) {
-		f.Add("/limit", "must name a rate limit: free, pro, enterprise, or one from the config file")
+	if key.Limit != nil && !slices.Contains(s.limits, *key.Limit) {
+		f.Add("/limit", "must name a rate limit: %s", strings.Join(s.limits, ", "))
 	}
 	if err := f.Err(); err != nil {
 		return nil, err

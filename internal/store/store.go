@@ -116,9 +116,16 @@ func (db *DB) Snapshot(ctx context.Context, fn func(Reader) error) error {
 // Once fn has started, Write sees it through even if ctx ends, so a lock held around Write outlasts the commit.
 func (db *DB) Write(ctx context.Context, fn func(*Tx) error) error {
 	for attempt := 1; ; attempt++ {
-		err := db.engine.write(ctx, fn)
+		var ran *Tx
+		err := db.engine.write(ctx, func(tx *Tx) error {
+			ran = tx
+			return fn(tx)
+		})
 		switch {
 		case err == nil:
+			for _, after := range ran.after {
+				after()
+			}
 			if waiting := db.committed.Swap(nil); waiting != nil {
 				close(*waiting)
 			}

@@ -82,6 +82,7 @@ type Tx struct {
 	engine engine
 	tx     txSession
 	now    Time
+	after  []func()
 }
 
 func newTx(ctx context.Context, e engine, s txSession) *Tx {
@@ -95,6 +96,9 @@ func (tx *Tx) Now() Time {
 	}
 	return tx.now
 }
+
+// OnCommit has fn called once this write is on disk, and never if it is not.
+func (tx *Tx) OnCommit(fn func()) { tx.after = append(tx.after, fn) }
 
 // Exec runs a statement whose result is not needed. To learn what a statement did, use RETURNING with Get or Select.
 func (tx *Tx) Exec(query string, args ...any) error {

@@ -1,0 +1,72 @@
+package server
+
+import (
+	"context"
+	"log/slog"
+	"net/http"
+	"slices"
+
+	"orderd/articles"
+	"orderd/internal/auth"
+	"orderd/internal/httpapi"
+	"orderd/internal/idempotency"
+	"orderd/internal/leases"
+	"orderd/internal/limits"
+	"orderd/internal/store"
+	"orderd/internal/wallets"
+	"orderd/kv"
+	"orderd/orders"
+)
+
+// app is the features, joined.
+type app struct {
+	handler http.Handler
+	workers []func(context.Context)
+	auth    *auth.Service
+}
+
+func assemble(ctx context.Context, config *Config, db *store.DB, records kv.Store) (*app, error) {
+	statuses, err := orders.StoredStatuses(ctx, db)
+	if err != nil {
+		return nil, err
+	}
+	if err := config.Workflow.Covers(statuses); err != nil {
+		return nil, err
+	}
+	limiter, err := limits.New(records, config.Limits)
+	if err != nil {
+		return nil, err
+	}
+	var (
+		requestLocks = lockStore(config.KV, db, records)
+		callers      = auth.New(db, config.AdminKey, limiter.Names())
+		keys         = idempotency.New(db, requestLocks)
+		locks        = leases.New(db, requestLocks, config.LockWait)
+		shop         = orders.New(db, config.Workflow, locks, keys)
+		api          = &httpapi.Server{
+			Lifetime: ctx, Authenticate: callers.Authenticate, Admit: limiter.Admit, Unproven: limiter.Unproven, Log: slog.Default(),
+		}
+	)
+	routes := slices.Concat(
+		shop.Routes(), articles.New(db, keys).Routes(), wallets.New(db, keys).Routes(),
+		limiter.Routes(), locks.Routes(), callers.Routes(),
+		statusRoutes(api, db, records), pageRoutes(),
+	)
+	if err := limiter.Bind(routes); err != nil {
+		return nil, err
+	}
+	api.Mount(routes)
+	return &app{
+		handler: withCORS(api, config.CORSOrigins),
+		workers: []func(context.Context){shop.Run, keys.Run, locks.Run, callers.Run},
+		auth:    callers,
+	}, nil
+}
+
+// lockStore is where requests' locks live. In SQL they would only repeat the lock that each transaction takes anyway.
+func lockStore(spec string, db *store.DB, records kv.Store) kv.Store {
+	if spec == "sql" || (spec == "" && db.Shared()) {
+		return kv.NewMemory()
+	}
+	return records
+}

@@ -1,0 +1,121 @@
+package orders
+
+import (
+	"context"
+
+	"orderd/internal/events"
+	"orderd/internal/httpapi"
+	"orderd/internal/idempotency"
+	"orderd/internal/store"
+	"orderd/problem"
+	"orderd/workflow"
+)
+
+// call is who asks for a write, and on what terms.
+type call struct {
+	by     events.Source
+	caller *httpapi.Caller
+	// role is what guards see.
+	role      string
+	key       idempotency.Key
+	lockToken string
+}
+
+// systemCall is a write of orderd's own, by a timer or a provider's webhook. It sees every order.
+func systemCall(by events.Source) call {
+	return call{by: by, caller: &httpapi.Caller{Actor: by.Actor, Role: httpapi.Admin}, role: by.Actor}
+}
+
+// callOf returns the call that a request makes. Its body must have been decoded.
+func callOf(r *httpapi.Request) (call, error) {
+	key, err := idempotency.KeyOf(r)
+	return call{events.SourceOf(r), r.Caller, r.Caller.Role.String(), key, r.Header.Get("Lock-Token")}, err
+}
+
+// serve runs change as a request's write to the order in its path.
+func (s *Service) serve(r *httpapi.Request, change func(*edit) error) (httpapi.Answer, error) {
+	ctx := r.Context()
+	c, err := callOf(r)
+	if err != nil {
+		return httpapi.Answer{}, err
+	}
+	answer, err := s.keys.AroundLock(ctx, c.key, func() (httpapi.Answer, error) { return s.write(ctx, c, r.PathID, change) })
+	if problem.Locked.Matches(err) {
+		// A customer must not learn from the lock that someone else's order exists.
+		if _, err := s.find(ctx, r.Caller, r.PathID); err != nil {
+			return httpapi.Answer{}, err
+		}
+	}
+	return answer, err
+}
+
+func (s *Service) find(ctx context.Context, caller *httpapi.Caller, id int64) (*Order, error) {
+	o, err := httpapi.Fetch[Order](s.db.Read(ctx), "order", selectOrders+` WHERE id = ?`, id)
+	if err == nil && !caller.Sees(o.CustomerID) {
+		return nil, httpapi.NotFound("order", id)
+	}
+	return o, err
+}
+
+// edit is an order in the middle of a write. A change alters the order, then calls record.
+type edit struct {
+	*Order
+	call
+
+	tx   *store.Tx
+	flow *workflow.Workflow
+	// read is the order as it is stored, and recorded is the order as of the last change.
+	read, recorded Order
+	changes        []events.Change
+	// answer is set by a change that answers with something other than the order.
+	answer httpapi.Answer
+}
+
+func (s *Service) newEdit(tx *store.Tx, c call, o *Order) *edit {
+	return &edit{Order: o, call: c, tx: tx, flow: s.flow, read: *o, recorded: *o}
+}
+
+// record closes one change: it raises the version and notes the event.
+func (e *edit) record(eventType string, data any) {
+	e.Attention = e.attention(editable(e.flow, e.Status))
+	e.Version++
+	e.changes = append(e.changes, events.Change{
+		Type: eventType, Subject: subject(e.ID), Version: e.Version, Changed: e.changedSince(&e.recorded), Data: data,
+	})
+	e.recorded = *e.Order
+}
+
+// changedSince names the members of the order, as callers know them, that differ from old.
+func (o *Order) changedSince(old *Order) store.Words {
+	return store.Words("").
+		Add("status", o.Status != old.Status).
+		Add("customer_id", !store.Same(o.CustomerID, old.CustomerID)).
+		Add("reference", !store.Same(o.Reference, old.Reference)).
+		Add("lines", o.Lines != old.Lines).
+		Add("total", o.Total != old.Total).
+		Add("amount_paid", o.AmountPaid != old.AmountPaid).
+		Add("amount_refunded", o.AmountRefunded != old.AmountRefunded).
+		Add("amount_due", o.amountDue() != old.amountDue()).
+		Add("refund_due", o.refundDue() != old.refundDue()).
+		Add("attention", o.Attention != old.Attention).
+		Add("metadata", o.Metadata != old.Metadata).
+		Add("due_at", !store.Same(o.DueAt, old.DueAt))
+}
+
+// expect refuses the write if it names another version than the order's.
+func (e *edit) expect(version httpapi.Version) error {
+	if !version.Stale(e.Version) {
+		return nil
+	}
+	return &events.StaleError{
+		Subject: subject(e.ID), Sent: version, Version: e.Version,
+		Current: shown{e.Order, e.flow, e.caller.Role}, Hidden: hiddenFrom(e.caller.Role),
+	}
+}
+
+func (e *edit) result() httpapi.Answer {
+	if e.answer.Status != 0 {
+		return e.answer
+	}
+	return httpapi.OK(shown{e.Order, e.flow, e.caller.Role}).WithVersion(e.Version)
+}

@@ -1,0 +1,54 @@
+package orders
+
+import (
+	"math/big"
+	"strconv"
+
+	"github.com/go-json-experiment/json"
+
+	"orderd/internal/httpapi"
+	"orderd/internal/store"
+	"orderd/workflow"
+)
+
+type lineInput struct {
+	SKU       *string             `json:"sku"`
+	Name      httpapi.Opt[string] `json:"name"`
+	Quantity  httpapi.Opt[int64]  `json:"quantity"`
+	UnitPrice httpapi.Opt[int64]  `json:"unit_price"`
+}
+
+// priced is lines that have been checked, as they are stored.
+type priced struct {
+	lines store.JSON
+	total int64
+}
+
+// price checks lines and adds them up. It counts in big integers, so that nothing can wrap around into range.
+func price(f *httpapi.Faults, input []lineInput) priced {
+	var (
+		lines                       = make([]workflow.Line, len(input))
+		limit                       = big.NewInt(httpapi.MaxAmount)
+		total, sum, quantity, price big.Int
+	)
+	for i, in := range input {
+		at := "/lines/" + strconv.Itoa(i)
+		f.Name(at+"/sku", in.SKU)
+		f.RequiredName(at+"/name", in.Name)
+		if f.Required(at+"/quantity", in.Quantity.Set) && in.Quantity.Value < 1 {
+			f.Add(at+"/quantity", "must be 1 or more")
+		}
+		f.Required(at+"/unit_price", in.UnitPrice.Set)
+		sum.Mul(quantity.SetInt64(in.Quantity.Value), price.SetInt64(in.UnitPrice.Value))
+		if sum.CmpAbs(limit) > 0 || quantity.Cmp(limit) > 0 {
+			f.OutOfRange("The quantity of line %d, and that times its price, must each be at most %d.", i, httpapi.MaxAmount)
+		}
+		total.Add(&total, &sum)
+		lines[i] = workflow.Line{SKU: in.SKU, Name: in.Name.Value, Quantity: in.Quantity.Value, UnitPrice: in.UnitPrice.Value}
+	}
+	if total.Sign() < 0 || total.Cmp(limit) > 0 {
+		f.OutOfRange("The total would be %s, and must be from 0 to %d.", total.String(), httpapi.MaxAmount)
+	}
+	encoded, _ := json.Marshal(lines) //nolint:errchkjson // integers, and strings that were just decoded
+	return priced{store.JSON(encoded), total.Int64()}
+}

@@ -1,0 +1,55 @@
+package orders
+
+import "orderd/internal/store"
+
+// An order's settlement says what its last money effect was. It is empty while the order is still to be paid.
+const (
+	settled = "settled"
+	voided  = "voided"
+)
+
+// held is the money that the shop has for the order, in the order's currency.
+func (o *Order) held() int64 { return o.AmountPaid - o.AmountRefunded }
+
+func (o *Order) amountDue() int64 {
+	if o.Settlement != "" {
+		return 0
+	}
+	return max(0, o.Total-o.held())
+}
+
+func (o *Order) refundDue() int64 {
+	if o.Settlement == voided {
+		return o.held()
+	}
+	return max(0, o.held()-o.Total)
+}
+
+// covered reports whether real money pays for the whole order. A free order is not paid until someone says so.
+func (o *Order) covered() bool { return o.held() > 0 && o.held() >= o.Total }
+
+// holdsProviderMoney reports whether the order has money that orderd cannot give back by itself.
+func (o *Order) holdsProviderMoney() bool { return o.ProviderHeld > 0 || o.ForeignHeld > 0 }
+
+// attention lists what a person should look at.
+func (o *Order) attention(editable bool) store.Words {
+	return store.Words("").
+		Add("refund_due", o.refundDue() > 0).
+		Add("underpaid", o.ProviderHeld > 0 && o.amountDue() > 0).
+		Add("paid_early", editable && o.held() > 0).
+		Add("wrong_currency", o.ForeignHeld > 0)
+}
+
+// count adds a payment, as it stands, to the order's sums; with a sign of -1 it takes it out again.
+func (o *Order) count(p *Payment, sign int64) {
+	left := p.Amount - p.Refunded
+	if p.Currency != o.Currency {
+		o.ForeignHeld += sign * min(left, 1)
+		return
+	}
+	o.AmountPaid += sign * p.Amount
+	o.AmountRefunded += sign * p.Refunded
+	if p.WalletID == nil {
+		o.ProviderHeld += sign * left
+	}
+}

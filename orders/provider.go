@@ -1,0 +1,63 @@
+package orders
+
+import (
+	"context"
+
+	"orderd/internal/events"
+	"orderd/internal/store"
+	"orderd/problem"
+)
+
+// ProviderPayment is a payment as its provider reports it. The caller has checked that its values can be stored.
+type ProviderPayment struct {
+	Provider, ExternalID string
+	OrderID, Amount      int64
+	Currency             string
+}
+
+// LeaveRefundsTo refuses refunds entered by hand for a provider that reports its own, as each would count twice.
+// Call it before serving.
+func (s *Service) LeaveRefundsTo(provider string) { s.selfReporting = provider }
+
+// RecordProviderPayment records money that arrived, whatever the order's status. If there is no such order,
+// the payment is kept unmatched. A repeat changes nothing.
+func (s *Service) RecordProviderPayment(ctx context.Context, by events.Source, in ProviderPayment) error {
+	c := systemCall(by)
+	receive := func(e *edit) error {
+		if first, err := lockPayment(e.tx, in.Provider, in.ExternalID); first != nil || err != nil {
+			return err
+		}
+		return e.receive(&Payment{Provider: in.Provider, ExternalID: &in.ExternalID, Amount: in.Amount, Currency: in.Currency})
+	}
+	_, err := s.write(ctx, c, in.OrderID, receive)
+	if problem.NotFound.Matches(err) || problem.AmountOutOfRange.Matches(err) {
+		err = s.db.Write(ctx, func(tx *store.Tx) error { return receive(unmatchedEdit(tx, c)) })
+	}
+	return askAgain(err)
+}
+
+// RecordProviderRefund records that a provider has refunded so much of a payment in all.
+// If the payment has not arrived yet, the refund is kept for it.
+func (s *Service) RecordProviderRefund(ctx context.Context, by events.Source, provider, externalID string, refundedSoFar int64) error {
+	if refundedSoFar < 1 {
+		return nil
+	}
+	lock := func(tx *store.Tx) (*Payment, error) { return lockPayment(tx, provider, externalID) }
+	_, err := s.writePayment(ctx, systemCall(by), lock, func(e *edit, p *Payment) error {
+		if p != nil {
+			return e.refundUpTo(p, refundedSoFar)
+		}
+		return e.tx.Exec(`INSERT INTO early_refunds (provider, external_id, refunded) VALUES (?, ?, ?)
+			ON CONFLICT (provider, external_id) DO UPDATE SET refunded = excluded.refunded WHERE excluded.refunded > early_refunds.refunded`,
+			provider, externalID, refundedSoFar)
+	})
+	return askAgain(err)
+}
+
+// askAgain turns a locked order into a 503: the provider did nothing wrong, and should send its event again.
+func askAgain(err error) error {
+	if problem.Locked.Matches(err) {
+		return problem.Unavailable.New("The order is locked.").Because(err)
+	}
+	return err
+}

@@ -1,0 +1,103 @@
+package orders
+
+import (
+	"context"
+	"log/slog"
+	"math"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"orderd/internal/events"
+	"orderd/internal/httpapi"
+	"orderd/internal/store"
+	"orderd/problem"
+)
+
+const (
+	// timerInterval is how late a timer may fire on an idle server.
+	timerInterval = 200 * time.Millisecond
+	timerPage     = 1000
+	// On SQLite, timers that fire together share a commit. On PostgreSQL each takes a connection that requests need too.
+	timersAtOnce       = 32
+	timersAtOnceShared = 4
+	// timerBackoff keeps an order whose timer fails from filling the log.
+	timerBackoff = 30 * time.Second
+)
+
+type timer struct {
+	OrderID int64      `db:"id"`
+	At      store.Time `db:"timer_at"`
+}
+
+// Run fires timers until ctx ends. Every node runs it: the order's lock and a second look make each timer fire once.
+func (s *Service) Run(ctx context.Context) {
+	for tick := time.Tick(timerInterval); ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-tick:
+		}
+		if err := s.fireDue(ctx); err != nil && !problem.Unavailable.Matches(err) && ctx.Err() == nil {
+			slog.ErrorContext(ctx, "timers could not be read", "error", err)
+		}
+	}
+}
+
+// fireDue passes once over the timers that are due. It pages by key and leaves out leased orders,
+// so those that cannot fire now never stand in the way of the rest.
+func (s *Service) fireDue(ctx context.Context) error {
+	var firing errgroup.Group
+	defer firing.Wait() //nolint:errcheck // each timer deals with its own error
+	if firing.SetLimit(timersAtOnce); s.db.Shared() {
+		firing.SetLimit(timersAtOnceShared)
+	}
+	now := s.db.Now()
+	for after := (timer{At: math.MinInt64}); ; {
+		var due []timer
+		if err := s.db.Read(ctx).Select(&due, `SELECT id, timer_at FROM orders
+			WHERE timer_at <= ? AND (timer_at, id) > (?, ?)
+				AND NOT EXISTS (SELECT 1 FROM leases WHERE name = 'order:' || orders.id AND expires_at > ?)
+			ORDER BY timer_at, id LIMIT ?`,
+			now, after.At, after.OrderID, now, timerPage); err != nil {
+			return err
+		}
+		for _, t := range due {
+			firing.Go(func() error {
+				s.fireTimer(ctx, t)
+				return nil
+			})
+		}
+		if len(due) < timerPage || ctx.Err() != nil {
+			return nil
+		}
+		after = due[timerPage-1]
+	}
+}
+
+func (s *Service) fireTimer(ctx context.Context, t timer) {
+	c := systemCall(events.Source{Actor: "timer", RequestID: httpapi.NewRequestID()})
+	_, err := s.write(ctx, c, t.OrderID, (*edit).timeOut)
+	if err == nil || ctx.Err() != nil || problem.Locked.Matches(err) || problem.Unavailable.Matches(err) {
+		return // if it is still due, the next pass finds it
+	}
+	slog.ErrorContext(ctx, "a timer failed, and will be tried again", "order", t.OrderID, "request_id", c.by.RequestID, "error", err)
+	// If this fails too, the next try merely comes sooner.
+	_ = s.db.Write(ctx, func(tx *store.Tx) error {
+		return tx.Exec(`UPDATE orders SET timer_at = ? WHERE id = ? AND timer_at = ?`, tx.Now().Add(timerBackoff), t.OrderID, t.At)
+	})
+}
+
+// timeOut applies the status's timeout, if that is still due now that the order is locked.
+func (e *edit) timeOut() error {
+	if e.DueAt == nil || *e.DueAt > e.tx.Now() {
+		return nil
+	}
+	if state := e.flow.State(e.Status); state != nil && state.Timeout != nil && !e.holdsProviderMoney() {
+		if blockers, err := e.fire(e.flow.Transition(state.Timeout.Apply), note{}); blockers == nil {
+			return err
+		}
+	}
+	// The timer rests, and due_at stays. The order's next change sets it again.
+	return e.tx.Exec(`UPDATE orders SET timer_at = NULL WHERE id = ? AND version = ?`, e.ID, e.Version)
+}
