@@ -42,7 +42,7 @@ ORDERD_STRIPE_WEBHOOK_SECRET, one or more and comma-separated, turns on POST /ho
 func (c *serveCmd) Run(ctx context.Context, schema schemaText, file *configFile) (err error) {
 	config := &server.Config{
 		Listen: c.Listen, DB: c.DB, Schema: string(schema), KV: c.KV, LockWait: c.LockWait,
-		Workflow: workflow.Builtin(), Limits: file.limits(), Stdout: os.Stdout, Stderr: os.Stderr,
+		Workflow: workflow.Builtin(), Limits: file.limits(), WebhookAllow: prefixes(c.WebhookAllow), Stdout: os.Stdout, Stderr: os.Stderr,
 		AdminKey: strings.TrimSpace(os.Getenv("ORDERD_ADMIN_KEY")),
 		StripeSecrets: strings.FieldsFunc(os.Getenv("ORDERD_STRIPE_WEBHOOK_SECRET"), func(r rune) bool {
 			return r == ',' || unicode.IsSpace(r)

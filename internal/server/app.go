@@ -8,12 +8,14 @@ import (
 
 	"orderd/articles"
 	"orderd/internal/auth"
+	"orderd/internal/events"
 	"orderd/internal/httpapi"
 	"orderd/internal/idempotency"
 	"orderd/internal/leases"
 	"orderd/internal/limits"
 	"orderd/internal/store"
 	"orderd/internal/wallets"
+	"orderd/internal/webhooks"
 	"orderd/kv"
 	"orderd/orders"
 )
@@ -43,13 +45,15 @@ func assemble(ctx context.Context, config *Config, db *store.DB, records kv.Stor
 		keys         = idempotency.New(db, requestLocks)
 		locks        = leases.New(db, requestLocks, config.LockWait)
 		shop         = orders.New(db, config.Workflow, locks, keys)
+		feed         = events.New(db, slog.Default())
+		hooks        = webhooks.New(db, slog.Default(), config.WebhookAllow)
 		api          = &httpapi.Server{
 			Lifetime: ctx, Authenticate: callers.Authenticate, Admit: limiter.Admit, Unproven: limiter.Unproven, Log: slog.Default(),
 		}
 	)
 	routes := slices.Concat(
 		shop.Routes(), articles.New(db, keys).Routes(), wallets.New(db, keys).Routes(),
-		limiter.Routes(), locks.Routes(), callers.Routes(),
+		limiter.Routes(), locks.Routes(), callers.Routes(), feed.Routes(), hooks.Routes(),
 		statusRoutes(api, db, records), pageRoutes(),
 	)
 	if err := limiter.Bind(routes); err != nil {
@@ -58,7 +62,7 @@ func assemble(ctx context.Context, config *Config, db *store.DB, records kv.Stor
 	api.Mount(routes)
 	return &app{
 		handler: withCORS(api, config.CORSOrigins),
-		workers: []func(context.Context){shop.Run, keys.Run, locks.Run, callers.Run},
+		workers: []func(context.Context){shop.Run, keys.Run, locks.Run, callers.Run, feed.Run, hooks.Run},
 		auth:    callers,
 	}, nil
 }

@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"net/netip"
 	"sync"
 	"time"
 
@@ -40,6 +41,7 @@ type Config struct {
 	LockWait      time.Duration
 	CORSOrigins   []string
 	Limits        limits.Config
+	WebhookAllow  []netip.Prefix
 	AdminKey      string
 	StripeSecrets []string
 	// Stdout gets the greeting, and Stderr the log.
