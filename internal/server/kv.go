@@ -1,18 +1,50 @@
 package server
 
 import (
+	"context"
 	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/redis/go-redis/v9/logging"
 
 	"orderd/internal/store"
 	"orderd/kv"
+	"orderd/kv/file"
+	"orderd/kv/memcached"
+	"orderd/kv/redis"
 )
 
+// openKV opens the store that --kv names, and checks that it answers: limits fail open, so a mistyped URL would
+// otherwise switch them off for good. No error quotes spec, which may hold a password.
 func openKV(spec string, db *store.DB) (kv.Store, error) {
+	records, err := chooseKV(spec, db)
+	if err != nil {
+		return nil, fmt.Errorf("--kv: %w", err)
+	}
+	// Each store bounds its own wait.
+	if err := records.Ping(context.Background()); err != nil {
+		return nil, errors.Join(fmt.Errorf("--kv: %w", err), records.Close())
+	}
+	return records, nil
+}
+
+func chooseKV(spec string, db *store.DB) (kv.Store, error) {
+	scheme, place, _ := strings.Cut(spec, "://")
 	switch {
 	case spec == "sql" || (spec == "" && db.Shared()):
 		return db.KV(), nil
-	case (spec == "" || spec == "memory") && !db.Shared():
+	case spec == "memory" && db.Shared():
+		return nil, errors.New("memory cannot be used with PostgreSQL, because each node would count alone; use sql or redis://")
+	case spec == "memory" || spec == "":
 		return kv.NewMemory(), nil
+	case (scheme == "redis" || scheme == "rediss") && place != "":
+		logging.Disable() // It would put a line that is not JSON in the log for every failed dial.
+		return redis.Open(spec)
+	case scheme == "memcached":
+		return memcached.Open(spec)
+	case scheme == "file" && place != "":
+		return file.Open(place)
 	}
-	return nil, errors.New("--kv must be memory (on SQLite) or sql")
+	return nil, errors.New("it must be memory, sql, redis://HOST, rediss://HOST, memcached://HOST or file://DIR")
 }
