@@ -7,6 +7,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // A workload prepares connection number n, untimed, and returns the step that it then repeats.
@@ -94,3 +96,20 @@ func latencies(prefix string, sample []time.Duration) figures {
 }
 
 func milliseconds(d time.Duration) float64 { return d.Seconds() * 1000 }
+
+// burst takes a fixed number of steps on each connection.
+func burst(s *server, conns, steps int, work workload) error {
+	var group errgroup.Group
+	for n := range conns {
+		c := dial(s.addr)
+		step := work(c, n)
+		group.Go(func() error {
+			defer c.close()
+			for range steps {
+				step()
+			}
+			return c.err
+		})
+	}
+	return group.Wait()
+}

@@ -30,6 +30,9 @@ var suites = map[string]func(*bench) error{
 	"writes":   (*bench).writes,
 	"postgres": (*bench).onPostgres,
 	"reads":    (*bench).reads,
+	"money":    (*bench).money,
+	"events":   (*bench).events,
+	"scale":    (*bench).scale,
 	"limits":   (*bench).limits,
 }
 
@@ -40,6 +43,10 @@ type bench struct {
 	only     *regexp.Regexp
 	binary   string
 	chart    string
+
+	entries, due, deliveries int
+	sizes                    numbers
+	engines                  []engine
 
 	root     string // the checkout
 	dir      string // removed at the end
@@ -61,13 +68,27 @@ func main() {
 }
 
 func parseFlags() (*bench, []string, error) {
-	b := &bench{conns: numbers{1, 64}, only: regexp.MustCompile("")}
+	b := &bench{
+		conns: numbers{1, 64}, only: regexp.MustCompile(""),
+		sizes: numbers{1000, 100_000, 1_000_000}, engines: []engine{sqlite, postgres},
+	}
 	flag.DurationVar(&b.duration, "duration", 2*time.Second, "length of one measurement, after a warm-up of an eighth of it")
 	flag.IntVar(&b.runs, "runs", 3, "measurements of each row; the median is shown")
 	flag.Var(&b.conns, "conns", "`numbers` of connections; side tables use only the highest")
 	flag.TextVar(b.only, "only", b.only, "measure only the rows whose \"table title: row name\" matches this `regexp`")
 	flag.StringVar(&b.binary, "orderd", "", "a built `binary` to measure, instead of this checkout")
 	flag.StringVar(&b.chart, "chart", "", "draw the lifecycle of suite writes into this SVG `file`, such as docs/performance.svg")
+	flag.IntVar(&b.entries, "entries", 1_000_000, "money: entries in the wallet whose balance is read")
+	flag.IntVar(&b.due, "due", 100_000, "events: orders that fall due together")
+	flag.IntVar(&b.deliveries, "deliveries", 32_000, "events: deliveries to the receiver")
+	flag.Var(&b.sizes, "sizes", "scale: `numbers` of orders in the database")
+	flag.Func("engine", "scale: only this `engine`, sqlite or postgres", func(name string) error {
+		e, ok := map[string]engine{"sqlite": sqlite, "postgres": postgres}[name]
+		if b.engines = []engine{e}; !ok {
+			return errors.New("it is sqlite or postgres")
+		}
+		return nil
+	})
 	known := strings.Join(slices.Sorted(maps.Keys(suites)), ", ")
 	flag.Usage = func() {
 		fmt.Fprintf(os.Stderr, "Usage: go run ./bench [flags] [suite...]\n\nSuites: %s. The default is writes and postgres.\n\n", known)
@@ -75,8 +96,8 @@ func parseFlags() (*bench, []string, error) {
 	}
 	flag.Parse()
 
-	if b.runs < 1 || b.duration <= 0 {
-		return nil, nil, errors.New("-runs and -duration must be above 0")
+	if min(b.runs, b.entries, b.due, b.deliveries) < 1 || b.duration <= 0 {
+		return nil, nil, errors.New("-duration, -runs, -entries, -due and -deliveries must be above 0")
 	}
 	if flag.NArg() == 0 {
 		return b, []string{"writes", "postgres"}, nil
@@ -131,7 +152,7 @@ func (b *bench) build() error {
 
 // limits is a module of its own, so that the libraries it compares with stay out of orderd's go.mod.
 func (b *bench) limits() error {
-	cmd := exec.Command("go", "run", "-C", filepath.Join(b.root, "bench", "limits"), ".")
+	cmd := exec.Command("go", "run", "-C", filepath.Join(b.root, "bench", "limits"), ".", "-duration", b.duration.String())
 	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
 	return cmd.Run()
 }
@@ -142,7 +163,9 @@ func (b *bench) busiest() []int { return []int{slices.Max(b.conns)} }
 // numbers is a flag of positive integers with commas between them.
 type numbers []int
 
-func (n *numbers) String() string { return strings.ReplaceAll(strings.Trim(fmt.Sprint([]int(*n)), "[]"), " ", ",") }
+func (n *numbers) String() string {
+	return strings.ReplaceAll(strings.Trim(fmt.Sprint([]int(*n)), "[]"), " ", ",")
+}
 
 func (n *numbers) Set(list string) error {
 	*n = nil

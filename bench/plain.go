@@ -23,8 +23,8 @@ const plainPool = 16
 // plain is the plain way: one durable transaction a request, on prepared statements. It keeps the version guard and
 // the history, and does without what else orderd does: keys, roles, locks, guards, a log and metrics.
 type plain struct {
-	insertOrder, selectOrder, updateOrder, insertHistory      *sqlx.Stmt
-	insertArticle, updateArticle                              *sqlx.Stmt
+	insertOrder, selectOrder, updateOrder, insertHistory     *sqlx.Stmt
+	insertArticle, updateArticle                             *sqlx.Stmt
 	insertWallet, addToWallet, insertTransfer, insertEntries *sqlx.Stmt
 }
 
@@ -78,7 +78,7 @@ func newPlain(database string) (*mux.Router, error) {
 			VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING id`,
 		&p.insertEntries: `INSERT INTO entries (wallet_id, transfer_id, amount, balance_after) VALUES (?, ?, ?, ?), (?, ?, ?, ?)`,
 	} {
-		if *statement, err = db.Preparex(db.Rebind(query)); err != nil {
+		if *statement, err = db.Preparex(db.Rebind(query)); err != nil { //nolint:sqlclosecheck // kept for the life of the process
 			return nil, err
 		}
 	}
@@ -121,7 +121,7 @@ func transactional[T any](db *sqlx.DB, status int, change func(*sqlx.Tx, *http.R
 		default:
 			w.Header().Set("Content-Type", "application/json")
 			w.WriteHeader(status)
-			_ = json.NewEncoder(w).Encode(thing) //nolint:errchkjson // a failed write means that the client has left
+			_ = json.NewEncoder(w).Encode(thing)
 		}
 	}
 }
