@@ -125,6 +125,13 @@ func (c *Cluster) StartAll() {
 	}
 }
 
+// KillAll is kill -9 of every node.
+func (c *Cluster) KillAll() {
+	for _, node := range c.Nodes {
+		node.Kill()
+	}
+}
+
 // For returns a handle on the same cluster that reports to a subtest.
 func (c *Cluster) For(tb testing.TB) *Cluster {
 	tb.Helper()
@@ -166,9 +173,7 @@ func (c *Cluster) checkLogs() {
 }
 
 func (c *Cluster) close() {
-	for _, node := range c.Nodes {
-		node.Kill()
-	}
+	c.KillAll()
 	if c.sql.db != nil {
 		_ = c.sql.db.Close()
 	}
