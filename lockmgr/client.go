@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"net/url"
 	"strings"
 	"time"
 
@@ -15,8 +14,6 @@ import (
 )
 
 const (
-	// MaxWait is the longest that a server lets one request wait: proxies drop connections that are silent for longer.
-	MaxWait = 30 * time.Second
 	// A server that has not answered this long after the wait has ended will not.
 	answerTimeout = 15 * time.Second
 	// No answer about a lock comes near this size.
@@ -49,7 +46,10 @@ type Lease struct {
 // Acquire waits at most wait for the lock, which then lasts for ttl, or returns [ErrLocked].
 // A wait above [MaxWait] takes several requests.
 func (c Client) Acquire(ctx context.Context, name string, ttl, wait time.Duration) (*Lease, error) {
-	lease := &Lease{client: c, path: "/locks/" + url.PathEscape(name)}
+	if !ValidName(name) {
+		return nil, errors.New("a lock's name is " + NameRule)
+	}
+	lease := &Lease{client: c, path: "/locks/" + name}
 	mode := "exclusive"
 	if c.Shared {
 		mode = "shared"

@@ -10,25 +10,19 @@ import (
 	"orderd/problem"
 )
 
-// maxTTL bounds how long a holder that has died keeps everyone else out.
-const maxTTL = 24 * time.Hour
-
 const (
 	exclusive = "exclusive"
 	shared    = "shared"
 )
 
-var (
-	validName = regexp.MustCompile(`^[A-Za-z0-9_.:-]{1,255}$`)
-	// Such a name would be granted, and would hold no order still.
-	paddedOrder = regexp.MustCompile(`^order:0[0-9]+$`)
-)
+// A lease of such a name would look like an order's, and would hold no order still.
+var paddedOrder = regexp.MustCompile(`^order:0[0-9]+$`)
 
 // lockName returns the name in the path, if it is valid and open to the caller.
 func lockName(r *httpapi.Request) (string, error) {
 	switch name := r.Param("name"); {
-	case !validName.MatchString(name):
-		return "", problem.Invalid("", "A lock's name is 1 to 255 of the characters A-Z a-z 0-9 _ . : and -.")
+	case !lockmgr.ValidName(name):
+		return "", problem.Invalid("", "A lock's name is %s.", lockmgr.NameRule)
 	case paddedOrder.MatchString(name):
 		return "", problem.Invalid("", "An order's lock is named by its id without leading zeros, like order:7.")
 	case r.Caller.Role == httpapi.Warehouse && !strings.HasPrefix(name, "order:"):
@@ -69,7 +63,7 @@ func (in *grantInput) Check(f *httpapi.Faults) {
 }
 
 func checkTTL(f *httpapi.Faults, ttl httpapi.Opt[int64]) {
-	if most := maxTTL.Milliseconds(); f.Required("/ttl_ms", ttl.Set) && (ttl.Value < 1 || ttl.Value > most) {
+	if most := lockmgr.MaxTTL.Milliseconds(); f.Required("/ttl_ms", ttl.Set) && (ttl.Value < 1 || ttl.Value > most) {
 		f.Add("/ttl_ms", "must be from 1 to %d (24 hours)", most)
 	}
 }
