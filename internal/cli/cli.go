@@ -20,6 +20,9 @@ type commands struct {
 
 	Serve   serveCmd   `cmd:"" default:"withargs" help:"Serve the API and the console. This is the default command."`
 	Keys    keysCmd    `cmd:""                    help:"Create, list and revoke API keys."`
+	Verify  verifyCmd  `cmd:"" help:"Check that balances, amounts and histories agree. It is safe beside a running server."`
+	Backup  backupCmd  `cmd:"" help:"Write a checked copy of a SQLite database. It is safe beside a running server."`
+	Copy    copyCmd    `cmd:"" help:"Move a SQLite database into an empty PostgreSQL one. Stop the server first."`
 	Version versionCmd `cmd:""                    help:"Print the version."`
 }
 

@@ -20,6 +20,7 @@ import (
 var postgresSchema string
 
 const (
+	lockSchema = `SELECT pg_advisory_xact_lock(hashtextextended('orderd schema', 0))`
 	// defaultPool leaves room for five nodes under PostgreSQL's default of 100 connections.
 	defaultPool = "16"
 	// requestTimeout bounds a read or a write, the wait for a connection included, when the server does not answer.
@@ -38,20 +39,10 @@ type postgres struct {
 }
 
 func openPostgres(ctx context.Context, opts Options) (*postgres, error) {
-	config, err := pgx.ParseConfig(opts.Source)
+	config, size, err := parsePostgres(opts.Source)
 	if err != nil {
-		// pgx's message quotes the URL, and cannot always find the password in a malformed one.
-		return nil, errors.New("the postgres:// URL is malformed: check its port and options, and percent-encode the password")
+		return nil, err
 	}
-	size, err := strconv.Atoi(cmp.Or(config.RuntimeParams["pool_max_conns"], defaultPool))
-	if err != nil || size < 1 {
-		return nil, errors.New("pool_max_conns in the postgres:// URL must be a whole number of 1 or more")
-	}
-	delete(config.RuntimeParams, "pool_max_conns")
-	config.RuntimeParams["application_name"] = cmp.Or(config.RuntimeParams["application_name"], "orderd")
-	config.RuntimeParams["client_encoding"] = "UTF8"
-	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, connectTimeout)
-
 	e := &postgres{
 		pool:       sqlx.NewDb(sql.OpenDB(pipelineConnector{stdlib.GetConnector(*config)}), "pgx"),
 		sequencing: make(chan struct{}, 1),
@@ -68,6 +59,23 @@ func openPostgres(ctx context.Context, opts Options) (*postgres, error) {
 	return e, nil
 }
 
+func parsePostgres(source string) (_ *pgx.ConnConfig, poolSize int, _ error) {
+	config, err := pgx.ParseConfig(source)
+	if err != nil {
+		// pgx's message quotes the URL, and cannot always find the password in a malformed one.
+		return nil, 0, errors.New("the postgres:// URL is malformed: check its port and options, and percent-encode the password")
+	}
+	size, err := strconv.Atoi(cmp.Or(config.RuntimeParams["pool_max_conns"], defaultPool))
+	if err != nil || size < 1 {
+		return nil, 0, errors.New("pool_max_conns in the postgres:// URL must be a whole number of 1 or more")
+	}
+	delete(config.RuntimeParams, "pool_max_conns")
+	config.RuntimeParams["application_name"] = cmp.Or(config.RuntimeParams["application_name"], "orderd")
+	config.RuntimeParams["client_encoding"] = "UTF8"
+	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, connectTimeout)
+	return config, size, nil
+}
+
 func (e *postgres) migrate(ctx context.Context, name string, create bool) error {
 	tx, err := e.pool.BeginTxx(ctx, &sql.TxOptions{Isolation: sql.LevelReadCommitted})
 	if err != nil {
@@ -75,7 +83,7 @@ func (e *postgres) migrate(ctx context.Context, name string, create bool) error 
 	}
 	defer tx.Rollback() //nolint:errcheck // fails only after Commit
 	// Nodes that start together on an empty database take turns; the later ones find the tables.
-	if _, err := tx.ExecContext(ctx, `SELECT pg_advisory_xact_lock(hashtextextended('orderd schema', 0))`); err != nil {
+	if _, err := tx.ExecContext(ctx, lockSchema); err != nil {
 		return err
 	}
 	var found struct {

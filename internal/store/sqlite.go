@@ -129,6 +129,14 @@ func (p *prepared) use(ctx context.Context, query string, use func(context.Conte
 	return use(ctx, kept.(*sqlx.Stmt)) //nolint:forcetypeassert // nothing else is stored
 }
 
+// finalize closes the statements. SQLite keeps a connection open, and its WAL unmerged, for as long as one is left.
+func (p *prepared) finalize() (err error) {
+	for _, kept := range p.statements.Range {
+		err = errors.Join(err, kept.(*sqlx.Stmt).Close()) //nolint:forcetypeassert // nothing else is stored
+	}
+	return err
+}
+
 type sqliteReads struct {
 	prepared
 

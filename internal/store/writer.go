@@ -230,5 +230,5 @@ func (w *writer) stop() error {
 	}
 	w.gate.Unlock()
 	<-w.stopped
-	return errors.Join(w.conn.Close(), w.pool.Close())
+	return errors.Join(w.finalize(), w.conn.Close(), w.pool.Close())
 }

@@ -1,0 +1,63 @@
+package admin
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"orderd/internal/store"
+)
+
+// Backup writes one moment of db to a new file, which needs nothing beside it to be served.
+// The file gets its name only once it is whole, checked and on disk.
+func Backup(ctx context.Context, db *store.DB, path string, out, progress io.Writer) error {
+	// A leftover WAL of that name would be replayed into the backup when it is opened.
+	for _, name := range []string{path, path + "-wal"} {
+		if _, err := os.Lstat(name); err == nil {
+			return fmt.Errorf("%s exists, and a backup never overwrites: choose another name", name)
+		}
+	}
+	folder := filepath.Dir(path)
+	scratch, err := os.MkdirTemp(folder, ".orderd-backup-")
+	if err != nil {
+		return fmt.Errorf("cannot write into %s: %w", folder, errors.Unwrap(err))
+	}
+	defer os.RemoveAll(scratch)
+	partial, err := filepath.Abs(filepath.Join(scratch, "partial.db"))
+	if err != nil {
+		return err
+	}
+	if err := db.VacuumInto(ctx, partial); err != nil {
+		return err
+	}
+	backup, err := store.Open(ctx, store.Options{Source: partial})
+	if err != nil {
+		return err
+	}
+	if err := backup.CheckFile(ctx); err != nil {
+		return errors.Join(err, backup.Close())
+	}
+	// A faithful copy of data that does not add up is still worth having, so it is kept, and the command fails.
+	verdict := Verify(ctx, backup, out, progress)
+	if err := errors.Join(backup.Close(), ctx.Err(), syncPath(partial)); err != nil {
+		return err
+	}
+	if err := errors.Join(os.Rename(partial, path), syncPath(folder)); err != nil {
+		return err
+	}
+	if verdict != nil {
+		return fmt.Errorf("%s was written, but %w", path, verdict)
+	}
+	return nil
+}
+
+func syncPath(path string) error {
+	f, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	return errors.Join(f.Sync(), f.Close())
+}

@@ -1,0 +1,134 @@
+package orders
+
+import (
+	"fmt"
+
+	"github.com/go-json-experiment/json"
+
+	"orderd/internal/events"
+	"orderd/internal/store"
+	"orderd/workflow"
+)
+
+// Checks are the invariants of orders and payments.
+var Checks = []store.Check{
+	store.QueryCheck("payments", `
+		SELECT CASE WHEN refunded <> summed
+			THEN 'payment ' || id || ': refunded is ' || refunded || ', but its refunds sum to ' || summed END AS fault
+		FROM (SELECT id, refunded, (SELECT COALESCE(sum(amount), 0) FROM refunds WHERE payment_id = payments.id) AS summed FROM payments) AS p`),
+
+	store.QueryCheck("orders", `
+		SELECT 'order ' || id || ': ' || CASE
+			WHEN amount_paid <> paid THEN 'amount_paid is ' || amount_paid || ', but its payments sum to ' || paid
+			WHEN amount_refunded <> refunded THEN 'amount_refunded is ' || amount_refunded || ', but its refunds sum to ' || refunded
+			WHEN provider_held <> paid - refunded - from_wallets THEN 'the money that it holds from providers differs from its payments'
+			WHEN foreign_held <> in_other_currency THEN 'its count of payments in another currency is wrong'
+			WHEN from_wallets <> (SELECT COALESCE(sum(CASE WHEN source IS NULL THEN -amount ELSE amount END), 0) FROM transfers WHERE order_id = s.id)
+				THEN 'its payments from wallets differ from its transfers'
+		END AS fault
+		FROM (
+			SELECT o.id, o.amount_paid, o.amount_refunded, o.provider_held, o.foreign_held,
+				COALESCE(sum(p.amount) FILTER (WHERE p.currency = o.currency), 0) AS paid,
+				COALESCE(sum(p.refunded) FILTER (WHERE p.currency = o.currency), 0) AS refunded,
+				COALESCE(sum(p.amount - p.refunded) FILTER (WHERE p.wallet_id IS NOT NULL), 0) AS from_wallets,
+				count(*) FILTER (WHERE p.currency <> o.currency AND p.refunded < p.amount) AS in_other_currency
+			FROM orders o LEFT JOIN payments p ON p.order_id = o.id GROUP BY o.id
+		) AS s`),
+
+	{Table: "orders", Run: checkTotals},
+	{Table: "orders", Run: checkHistories},
+
+	store.QueryCheck("events", `
+		SELECT CASE WHEN type = 'order.created' THEN
+			CASE WHEN NOT EXISTS (SELECT 1 FROM orders WHERE id = CAST(substr(subject, 7) AS BIGINT))
+				THEN 'order ' || substr(subject, 7) || ': it has a history, but is gone' END
+		END AS fault FROM events`),
+}
+
+func checkTotals(from store.Reader, report func(string)) error {
+	return store.Each(from, `SELECT id, total, lines FROM orders`, nil, func(o *Order) bool {
+		var lines []workflow.Line
+		err := json.Unmarshal([]byte(o.Lines), &lines)
+		left := o.Total
+		for _, line := range lines {
+			left -= line.Quantity * line.UnitPrice
+		}
+		if err != nil || left != 0 {
+			report(fmt.Sprintf("order %d: the total is %d, but its lines sum to %d", o.ID, o.Total, o.Total-left))
+		} else {
+			report("")
+		}
+		return true
+	})
+}
+
+// historyRow is an order beside one of its events. An order without events has one row, with a Step of 0.
+type historyRow struct {
+	ID, Version, Step  int64
+	Status, Type, Data string
+}
+
+// replay follows one order's history, and keeps the first thing that is wrong with it.
+type replay struct {
+	order   historyRow
+	status  string
+	version int64
+	fault   string
+}
+
+func checkHistories(from store.Reader, report func(string)) error {
+	var r *replay
+	err := store.Each(from, `
+		SELECT o.id, o.version, o.status, COALESCE(e.version, 0) AS step, COALESCE(e.type, '') AS type, COALESCE(e.data, '') AS data
+		FROM orders o LEFT JOIN events e ON e.subject = 'order:' || o.id ORDER BY o.id, e.version`, nil, func(row *historyRow) bool {
+		if r != nil && r.order.ID != row.ID {
+			report(r.verdict())
+			r = nil
+		}
+		if r == nil {
+			r = &replay{order: *row}
+		}
+		if r.fault == "" {
+			r.fault = r.follow(row)
+		}
+		return true
+	})
+	if r != nil && err == nil {
+		report(r.verdict())
+	}
+	return err
+}
+
+func (r *replay) follow(event *historyRow) (fault string) {
+	if r.version++; event.Step != r.version {
+		return fmt.Sprintf("its history lacks version %d", r.version)
+	}
+	var data struct {
+		Status string `json:"status"`
+		From   string `json:"from"`
+		To     string `json:"to"`
+	}
+	switch err := json.Unmarshal([]byte(event.Data), &data); {
+	case err != nil:
+		return fmt.Sprintf("version %d of its history cannot be read", r.version)
+	case event.Type == events.OrderCreated:
+		r.status = data.Status
+	case event.Type == events.OrderTransitioned && data.From != r.status:
+		return fmt.Sprintf("version %d of its history leaves the status %s, but the order was %s", r.version, data.From, r.status)
+	case event.Type == events.OrderTransitioned:
+		r.status = data.To
+	}
+	return ""
+}
+
+func (r *replay) verdict() string {
+	switch o := r.order; {
+	case r.fault != "":
+		return fmt.Sprintf("order %d: %s", o.ID, r.fault)
+	case r.version != o.Version:
+		return fmt.Sprintf("order %d: the version is %d, but its history has %d events", o.ID, o.Version, r.version)
+	case r.status != o.Status:
+		return fmt.Sprintf("order %d: the status is %s, but its history ends at %s", o.ID, o.Status, r.status)
+	}
+	return ""
+}
