@@ -24,6 +24,7 @@ linters:
     - wsl_v5
     # Zero values are meant: most structs here are built from a few fields.
     - exhaustruct
+    - exhaustruct_v5
     # Errors become problems in one place, by type; wrapping at every return would add only noise.
     - err113
     - wrapcheck
@@ -184,3 +185,5 @@ formatters:
   settings:
     gci:
       sections: [standard, default, localmodule]
+    gofumpt:
+      module-path: orderd

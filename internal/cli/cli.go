@@ -18,12 +18,14 @@ const envPrefix = "ORDERD"
 type commands struct {
 	Config string `help:"A YAML file of settings. A flag beats a variable, which beats the file." placeholder:"FILE"`
 
-	Serve   serveCmd   `cmd:"" default:"withargs" help:"Serve the API and the console. This is the default command."`
-	Keys    keysCmd    `cmd:""                    help:"Create, list and revoke API keys."`
-	Verify  verifyCmd  `cmd:"" help:"Check that balances, amounts and histories agree. It is safe beside a running server."`
-	Backup  backupCmd  `cmd:"" help:"Write a checked copy of a SQLite database. It is safe beside a running server."`
-	Copy    copyCmd    `cmd:"" help:"Move a SQLite database into an empty PostgreSQL one. Stop the server first."`
-	Version versionCmd `cmd:""                    help:"Print the version."`
+	Serve    serveCmd    `cmd:"" default:"withargs" help:"Serve the API and the console. This is the default command."`
+	Keys     keysCmd     `cmd:""                    help:"Create, list and revoke API keys."`
+	Lock     lockCmd     `cmd:"" help:"Run a command under a lock, which a server grants."`
+	Workflow workflowCmd `cmd:"" help:"Check or draw a workflow file."`
+	Verify   verifyCmd   `cmd:"" help:"Check that balances, amounts and histories agree. It is safe beside a running server."`
+	Backup   backupCmd   `cmd:"" help:"Write a checked copy of a SQLite database. It is safe beside a running server."`
+	Copy     copyCmd     `cmd:"" help:"Move a SQLite database into an empty PostgreSQL one. Stop the server first."`
+	Version  versionCmd  `cmd:""                    help:"Print the version."`
 }
 
 // schemaText is schema.sql, which only the top folder's package can embed.

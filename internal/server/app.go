@@ -14,6 +14,7 @@ import (
 	"orderd/internal/leases"
 	"orderd/internal/limits"
 	"orderd/internal/store"
+	"orderd/internal/stripe"
 	"orderd/internal/wallets"
 	"orderd/internal/webhooks"
 	"orderd/kv"
@@ -53,7 +54,7 @@ func assemble(ctx context.Context, config *Config, db *store.DB, records kv.Stor
 	)
 	routes := slices.Concat(
 		shop.Routes(), articles.New(db, keys).Routes(), wallets.New(db, keys).Routes(),
-		limiter.Routes(), locks.Routes(), callers.Routes(), feed.Routes(), hooks.Routes(),
+		limiter.Routes(), locks.Routes(), callers.Routes(), feed.Routes(), hooks.Routes(), stripe.New(shop, config.StripeSecrets).Routes(),
 		statusRoutes(api, db, records), pageRoutes(),
 	)
 	if err := limiter.Bind(routes); err != nil {
