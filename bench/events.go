@@ -18,23 +18,26 @@ import (
 
 const (
 	idleStreams = 1000
-	jobTimeout  = 5 * time.Minute // ten times what the slowest background job here should take
+	jobTimeout  = 5 * time.Minute // several times what the slowest background job here takes
 )
 
 // allowLoopback lets webhooks reach this program's receiver.
 var allowLoopback = []string{"--webhook-allow", "127.0.0.1/32"}
 
 func (b *bench) events() error {
-	onBothEngines := func(measure func(engine) trial) []contender {
-		return []contender{{name: "orderd", trial: measure(sqlite)}, {name: "orderd on PostgreSQL", trial: measure(postgres)}}
-	}
+	due := commas(b.due) + " orders fall due beside the lifecycle"
 	return b.compare(
 		comparison{title: "Lifecycle beside idle streams", conns: b.busiest(), contenders: []contender{
 			{name: "no streams", trial: b.loaded(sqlite, b.orderd(), lifecycle), baseline: true},
 			{name: commas(idleStreams) + " streams", trial: b.fresh(sqlite, b.orderd(), b.besideIdleStreams)},
 		}},
-		comparison{title: commas(b.due) + " orders fall due beside the lifecycle", conns: b.busiest(), contenders: onBothEngines(b.fallDue)},
-		comparison{title: commas(b.deliveries) + " deliveries to one receiver", conns: b.busiest(), contenders: onBothEngines(b.deliver)},
+		comparison{title: due, conns: b.conns, contenders: []contender{{name: "orderd", trial: b.fallDue(sqlite)}}},
+		// On PostgreSQL timers leave most of the pool to requests, so beside a flood of them a run would take many minutes.
+		comparison{title: due + " on PostgreSQL", conns: []int{1}, contenders: []contender{{name: "orderd", trial: b.fallDue(postgres)}}},
+		comparison{title: commas(b.deliveries) + " deliveries to one receiver", conns: b.busiest(), contenders: []contender{
+			{name: "orderd", trial: b.deliver(sqlite)},
+			{name: "orderd on PostgreSQL", trial: b.deliver(postgres)},
+		}},
 	)
 }
 

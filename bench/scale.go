@@ -164,7 +164,7 @@ func (b *bench) quickCommands(s *server, found *samples) error {
 			{"keys revoke", []string{strconv.FormatInt(key, 10)}},
 			{"workflow check", []string{workflow}},
 			{"workflow diagram", []string{workflow}},
-			{"lock", []string{"--url", "http://" + s.addr, "--key", adminKey, "nightly", "--", "true"}},
+			{"lock", []string{"--url", "http://" + s.addr, "nightly", "--", "true"}},
 		} {
 			began := time.Now()
 			if _, err := output(b.command(s.site, append(strings.Fields(command.name), command.args...)...)); err != nil {

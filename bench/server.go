@@ -86,7 +86,8 @@ func (b *bench) command(at *site, args ...string) *exec.Cmd {
 	cmd := exec.Command(b.binary, args...)
 	cmd.Dir = at.dir
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "ORDERD_") })
-	cmd.Env = append(cmd.Env, "ORDERD_DB="+at.database, "ORDERD_ADMIN_KEY="+adminKey, "ORDERD_STRIPE_WEBHOOK_SECRET="+stripeSecret)
+	cmd.Env = append(cmd.Env, "ORDERD_DB="+at.database, "ORDERD_ADMIN_KEY="+adminKey, "ORDERD_KEY="+adminKey,
+		"ORDERD_STRIPE_WEBHOOK_SECRET="+stripeSecret)
 	return cmd
 }
 
@@ -134,7 +135,9 @@ func (at *site) serve(p program, use func(*server) error) error {
 	}
 	_ = stdout.SetReadDeadline(s.began.Add(startTimeout))
 	greeting, err := bufio.NewReader(stdout).ReadString('\n')
-	if err == nil {
+	if err != nil {
+		err = fmt.Errorf("the server did not start: %w", err)
+	} else {
 		_, s.addr, _ = strings.Cut(strings.TrimSpace(greeting), "http://")
 		err = use(s)
 	}
