@@ -28,6 +28,11 @@ linters:
     # Errors become problems in one place, by type; wrapping at every return would add only noise.
     - err113
     - wrapcheck
+    # It cannot see that httpapi.Request and store.Tx carry their context.
+    - contextcheck
+    # They ask for capacities on lists of five, and for an f on every method that formats.
+    - goprintffuncname
+    - prealloc
     # Tables, metrics and sentinel values are package-level by design.
     - gochecknoglobals
     # JSON member names and status codes read better in place than behind constants.

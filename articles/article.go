@@ -57,12 +57,15 @@ func create(tx *store.Tx, by events.Source, c *content) (*Article, error) {
 		a.Title, a.Body, a.Owner, a.UpdatedAt); err != nil {
 		return nil, err
 	}
-	return a, events.Append(tx, by, events.Change{Type: events.ArticleCreated, Subject: subject(a.ID), Version: 1, Changed: c.Changed, Data: c})
+	return a, events.Append(tx, by, events.Change{
+		Type: events.ArticleCreated, Subject: subject(a.ID), Version: 1, Changed: c.Changed, Data: c,
+	})
 }
 
 func update(tx *store.Tx, by events.Source, t target, c *content) (*Article, error) {
 	var a Article
-	if err := t.write(tx, &a, `UPDATE articles SET title = COALESCE(?, title), body = COALESCE(?, body), version = version + 1, updated_at = ?`+
+	if err := t.write(tx, &a, `UPDATE articles SET title = COALESCE(?, title), body = COALESCE(?, body),
+		version = version + 1, updated_at = ?`+
 		mayWrite+` RETURNING `+columns, c.Title, c.Body, tx.Now()); err != nil {
 		return nil, err
 	}

@@ -79,21 +79,18 @@ func (s *Service) apply(r *httpapi.Request) (httpapi.Answer, error) {
 // apply makes a transition that a caller asked for.
 func (e *edit) apply(t *workflow.Transition, in *applyInput) error {
 	var objections []workflow.Blocker
-	// From the wrong status no money moves, and that status is the only blocker worth naming.
-	if slices.Contains(t.From, e.Status) {
-		if in.ExpectedTotal.Set && in.ExpectedTotal.Value != e.Total {
-			objections = append(objections, workflow.Blocker{
-				Code: "total_changed", Message: fmt.Sprintf("The total is %d, not %d.", e.Total, in.ExpectedTotal.Value),
-			})
+	switch {
+	case !slices.Contains(t.From, e.Status): // the state machine refuses, and nothing else is worth naming
+	case in.ExpectedTotal.Set && in.ExpectedTotal.Value != e.Total:
+		message := fmt.Sprintf("The total is %d, not %d.", e.Total, in.ExpectedTotal.Value)
+		objections = []workflow.Blocker{{Code: "total_changed", Message: message}}
+	case in.WalletID.Set:
+		// The payment comes first, so that guards see it. If one refuses, the payment is undone with the rest.
+		if _, err := e.payFromWallet(in.WalletID.Value, e.amountDue()); err != nil {
+			return err
 		}
-		if !in.WalletID.Set {
-			objections = append(objections, e.unpaid(t, e.caller.Role)...)
-		} else if objections == nil {
-			// The payment comes first, so that guards see it. If one refuses, the payment is undone with the rest.
-			if _, err := e.payFromWallet(in.WalletID.Value, e.amountDue()); err != nil {
-				return err
-			}
-		}
+	default:
+		objections = e.unpaid(t, e.caller.Role)
 	}
 	blockers, err := e.fire(t, in.note, objections...)
 	if blockers != nil {

@@ -49,6 +49,6 @@ func price(f *httpapi.Faults, input []lineInput) priced {
 	if total.Sign() < 0 || total.Cmp(limit) > 0 {
 		f.OutOfRange("The total would be %s, and must be from 0 to %d.", total.String(), httpapi.MaxAmount)
 	}
-	encoded, _ := json.Marshal(lines) //nolint:errchkjson // integers, and strings that were just decoded
+	encoded, _ := json.Marshal(lines) // integers, and strings that were just decoded, always encode
 	return priced{store.JSON(encoded), total.Int64()}
 }

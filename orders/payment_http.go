@@ -55,9 +55,8 @@ func (s *Service) pay(r *httpapi.Request) (httpapi.Answer, error) {
 	case r.Caller.Role == httpapi.Customer:
 		return httpapi.Answer{}, problem.Forbidden.New("A customer may pay only from its own wallet.")
 	}
-	return s.serve(r, func(e *edit) error {
-		return e.report(&Payment{Provider: in.Provider.Value, ExternalID: in.ExternalID.Ptr(), Amount: in.Amount.Value, Currency: in.Currency.Value})
-	})
+	reported := Payment{Provider: in.Provider.Value, ExternalID: in.ExternalID.Ptr(), Amount: in.Amount.Value, Currency: in.Currency.Value}
+	return s.serve(r, func(e *edit) error { return e.report(new(reported)) })
 }
 
 func (e *edit) payPart(walletID, amount int64) error {

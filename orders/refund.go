@@ -28,7 +28,8 @@ func (e *edit) refund(p *Payment, r *Refund) error {
 	if left := p.Amount - p.Refunded; r.Amount > left {
 		return problem.AmountOutOfRange.New("Only %d of payment %d is left to refund.", left, p.ID)
 	}
-	if err := e.tx.Update(`UPDATE payments SET refunded = refunded + ? WHERE id = ? AND refunded = ?`, r.Amount, p.ID, p.Refunded); err != nil {
+	if err := e.tx.Update(`UPDATE payments SET refunded = refunded + ? WHERE id = ? AND refunded = ?`,
+		r.Amount, p.ID, p.Refunded); err != nil {
 		return err
 	}
 	if p.WalletID != nil {

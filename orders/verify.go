@@ -23,8 +23,8 @@ var Checks = []store.Check{
 			WHEN amount_refunded <> refunded THEN 'amount_refunded is ' || amount_refunded || ', but its refunds sum to ' || refunded
 			WHEN provider_held <> paid - refunded - from_wallets THEN 'the money that it holds from providers differs from its payments'
 			WHEN foreign_held <> in_other_currency THEN 'its count of payments in another currency is wrong'
-			WHEN from_wallets <> (SELECT COALESCE(sum(CASE WHEN source IS NULL THEN -amount ELSE amount END), 0) FROM transfers WHERE order_id = s.id)
-				THEN 'its payments from wallets differ from its transfers'
+			WHEN from_wallets <> (SELECT COALESCE(sum(CASE WHEN source IS NULL THEN -amount ELSE amount END), 0)
+				FROM transfers WHERE order_id = s.id) THEN 'its payments from wallets differ from its transfers'
 		END AS fault
 		FROM (
 			SELECT o.id, o.amount_paid, o.amount_refunded, o.provider_held, o.foreign_held,
@@ -39,9 +39,10 @@ var Checks = []store.Check{
 	{Table: "orders", Run: checkHistories},
 
 	store.QueryCheck("events", `
-		SELECT CASE WHEN type = 'order.created' THEN
-			CASE WHEN NOT EXISTS (SELECT 1 FROM orders WHERE id = CAST(substr(subject, 7) AS BIGINT))
-				THEN 'order ' || substr(subject, 7) || ': it has a history, but is gone' END
+		SELECT CASE
+			WHEN type <> 'order.created' THEN NULL
+			WHEN NOT EXISTS (SELECT 1 FROM orders WHERE id = CAST(substr(subject, 7) AS BIGINT))
+				THEN 'order ' || substr(subject, 7) || ': it has a history, but is gone'
 		END AS fault FROM events`),
 }
 

@@ -99,7 +99,7 @@ func (p *Problem) Unwrap() error { return p.Cause }
 func (p *Problem) Write(w http.ResponseWriter, requestID string) {
 	w.Header().Set("Content-Type", "application/problem+json")
 	if p.RetryAfter > 0 {
-		w.Header().Set("Retry-After", strconv.Itoa(int((p.RetryAfter+time.Second-1)/time.Second))) //nolint:durationcheck // rounds up
+		w.Header().Set("Retry-After", strconv.Itoa(int((p.RetryAfter+time.Second-1)/time.Second)))
 	}
 	w.WriteHeader(p.Kind.Status)
 	// A detail may quote a path or a header, which need not be UTF-8. A failed write means that the client has left.

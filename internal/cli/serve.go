@@ -27,7 +27,7 @@ type serveCmd struct {
 	KV             string        `name:"kv" placeholder:"STORE" help:"Where requests' locks and rate limits live: memory (the default on SQLite), sql (the default on PostgreSQL), redis://, rediss://, memcached:// or file://DIR."` //nolint:lll // a tag cannot be split
 	Workflow       string        `help:"A workflow file, in place of the built-in workflow." placeholder:"FILE"`
 	LockWait       time.Duration `default:"1s" help:"How long a write waits for an order's lock; 0 refuses at once." placeholder:"1s"`
-	CORSOrigins    []origin      `name:"cors-origins" help:"Origins whose pages may call the API, like https://shop.example." placeholder:"ORIGIN"`
+	CORSOrigins    []origin      `name:"cors-origins" help:"Origins whose pages may call the API." placeholder:"ORIGIN"`
 	TrustedProxies []network     `help:"Proxies whose X-Forwarded-For is believed." placeholder:"CIDR"`
 	WebhookAllow   []network     `help:"Private networks that webhooks may reach." placeholder:"CIDR"`
 }

@@ -17,9 +17,9 @@ import (
 )
 
 const (
-	// DefaultPage and MaxPage count rows.
-	DefaultPage = 50
-	MaxPage     = 500
+	defaultPage = 50
+	// MaxPage is the most rows in a page.
+	MaxPage = 500
 	// MaxPageBytes ends a page early, as 500 articles could be 500 MiB.
 	MaxPageBytes = 8 << 20
 )
@@ -96,7 +96,7 @@ func (l *List[T]) Answer(r *Request, db *store.DB, view func(*T) any, scope ...C
 func Limit(params map[string]string) (int, error) {
 	text, given := params["limit"]
 	if !given {
-		return DefaultPage, nil
+		return defaultPage, nil
 	}
 	limit, err := strconv.Atoi(text)
 	if err != nil || limit < 1 || limit > MaxPage {
@@ -109,7 +109,7 @@ func (l *listing[T]) page(ctx context.Context, limit int) (Answer, error) {
 	rows, err := l.next(ctx, limit)
 	cursor := []byte("null")
 	if l.after != nil {
-		key, _ := json.Marshal(l.after) //nolint:errchkjson // integers
+		key, _ := json.Marshal(l.after) // integers always encode
 		cursor = strconv.AppendQuote(nil, base64.RawURLEncoding.EncodeToString(key))
 	}
 	body := slices.Concat([]byte(`{"data":[`), bytes.Join(rows, []byte(",")), []byte(`],"next_cursor":`), cursor, []byte("}"))

@@ -22,7 +22,7 @@ type Route struct {
 }
 
 // Answer is a handler's success.
-type Answer struct {
+type Answer struct { //nolint:recvcheck // only Encode changes it
 	Status int
 	// Body is sent as JSON. It is encoded after the handler returns, and so off the database's writer.
 	Body any

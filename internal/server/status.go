@@ -36,7 +36,8 @@ func statusRoutes(api *httpapi.Server, db *store.DB, records kv.Store) []httpapi
 		prometheus.Unregister(collector)
 		prefixed.MustRegister(collector)
 	}
-	exposition := promhttp.HandlerFor(prometheus.Gatherers{prometheus.DefaultGatherer, runtimeMetrics}, promhttp.HandlerOpts{DisableCompression: true})
+	all := prometheus.Gatherers{prometheus.DefaultGatherer, runtimeMetrics}
+	exposition := promhttp.HandlerFor(all, promhttp.HandlerOpts{DisableCompression: true})
 	return []httpapi.Route{
 		{Method: "GET", Path: "/healthz", Roles: httpapi.Public, Handle: health},
 		{Method: "GET", Path: "/readyz", Roles: httpapi.Public, Handle: s.ready},

@@ -98,7 +98,7 @@ func (c *copier) prepareTarget(ctx context.Context, tables []string) error {
 }
 
 func (c *copier) copyTable(ctx context.Context, table string) error {
-	rows, err := c.source.QueryxContext(ctx, `SELECT * FROM `+table) //nolint:unqueryvet // every column, whatever they are
+	rows, err := c.source.QueryxContext(ctx, `SELECT * FROM `+table) //nolint:unqueryvet,sqlclosecheck // all columns; closed below
 	if err != nil {
 		return err
 	}

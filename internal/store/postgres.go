@@ -87,8 +87,8 @@ func (e *postgres) migrate(ctx context.Context, name string, create bool) error 
 		return err
 	}
 	var found struct {
-		Ours     bool
-		Encoding string
+		Ours     bool   `db:"ours"`
+		Encoding string `db:"encoding"`
 	}
 	if err := tx.GetContext(ctx, &found, `SELECT current_setting('server_encoding') AS encoding, EXISTS (
 		SELECT FROM pg_tables WHERE tablename = 'schema_format' AND schemaname = ANY (current_schemas(false))) AS ours`); err != nil {

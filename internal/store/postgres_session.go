@@ -42,7 +42,7 @@ func (s postgresStatement) SelectContext(ctx context.Context, dest any, args ...
 }
 
 func (s postgresStatement) QueryxContext(ctx context.Context, args ...any) (*sqlx.Rows, error) {
-	return s.on.QueryxContext(ctx, s.text, args...) //nolint:sqlclosecheck // the caller closes them
+	return s.on.QueryxContext(ctx, s.text, args...)
 }
 
 func (s postgresStatement) ExecContext(ctx context.Context, args ...any) (sql.Result, error) {

@@ -55,7 +55,10 @@ func openWriter(ctx context.Context, e engine, path string, opts Options) (*writ
 
 func (w *writer) setUp(ctx context.Context, opts Options) error {
 	// Look before touching: another program's database must not even be switched to WAL.
-	var tables struct{ Total, Ours int }
+	var tables struct {
+		Total int `db:"total"`
+		Ours  int `db:"ours"`
+	}
 	const count = `SELECT count(*) AS total, count(*) FILTER (WHERE name = 'schema_format') AS ours FROM sqlite_schema`
 	if err := w.conn.GetContext(ctx, &tables, count); err != nil {
 		return fmt.Errorf("%s: %w", w.path, err)

@@ -82,12 +82,14 @@ func Move(tx *store.Tx, by events.Source, t *Transfer) error {
 		}
 	}
 	t.ExecutedAt = tx.Now()
-	if err := tx.Get(&t.ID, `INSERT INTO transfers (source, destination, amount, currency, external_id, memo, order_id, reversal_of, executed_at)
+	if err := tx.Get(&t.ID, `
+		INSERT INTO transfers (source, destination, amount, currency, external_id, memo, order_id, reversal_of, executed_at)
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id`,
 		t.Source, t.Destination, t.Amount, t.Currency, t.ExternalID, t.Memo, t.OrderID, t.ReversalOf, t.ExecutedAt); err != nil {
 		return err
 	}
-	if err := tx.Exec(`INSERT INTO entries (transfer_id, wallet_id, amount, balance_after, created_at) VALUES (?, ?, ?, ?, ?), (?, ?, ?, ?, ?)`,
+	if err := tx.Exec(`INSERT INTO entries (transfer_id, wallet_id, amount, balance_after, created_at)
+		VALUES (?, ?, ?, ?, ?), (?, ?, ?, ?, ?)`,
 		t.ID, out.WalletID, out.Amount, out.BalanceAfter, t.ExecutedAt,
 		t.ID, in.WalletID, in.Amount, in.BalanceAfter, t.ExecutedAt); err != nil {
 		return err
