@@ -45,13 +45,14 @@ type pipeline struct {
 
 	ctx   context.Context //nolint:containedctx // driver.Tx's Commit takes none
 	queue *pgx.Batch      // nil outside a transaction
+	err   error           // the transaction's first failure
 }
 
 func (p *pipeline) BeginTx(ctx context.Context, opts driver.TxOptions) (driver.Tx, error) {
 	if opts != (driver.TxOptions{}) {
 		return p.pgxConn.BeginTx(ctx, opts)
 	}
-	p.ctx, p.queue = ctx, &pgx.Batch{}
+	p.ctx, p.queue, p.err = ctx, &pgx.Batch{}, nil
 	p.queue.Queue("BEGIN ISOLATION LEVEL READ COMMITTED")
 	p.queue.Queue(settings)
 	return p, nil
@@ -114,10 +115,15 @@ func (p *pipeline) enqueue(query string, args []driver.NamedValue) *pgx.QueuedQu
 // before the statement is queued.
 func (p *pipeline) CheckNamedValue(*driver.NamedValue) error { return driver.ErrSkip }
 
+// flush sends nothing after a failure. A batch that could not be prepared never sent its BEGIN,
+// and whatever followed would be committed on its own.
 func (p *pipeline) flush() error {
 	batch := p.queue
 	p.queue = &pgx.Batch{}
-	return p.Conn().SendBatch(p.ctx, batch).Close()
+	if p.err == nil {
+		p.err = p.Conn().SendBatch(p.ctx, batch).Close()
+	}
+	return p.err
 }
 
 // fetchedRows is a result read whole, so that the connection is free for the next statement.

@@ -106,7 +106,12 @@ func (w *writer) loop(ctx context.Context) {
 
 // runBatch adds to batch the writes that are already waiting, and never waits for more.
 func (w *writer) runBatch(ctx context.Context, batch []*job) []*job {
-	w.begin(ctx)
+	if w.begin(ctx); w.broken != nil {
+		// All that wait are refused together. Otherwise each would take its own turn at waiting for the lock.
+		for range len(w.queue) {
+			batch = append(batch, <-w.queue)
+		}
+	}
 	for started := time.Now(); w.broken == nil; batch = append(batch, <-w.queue) {
 		w.runJob(ctx, batch[len(batch)-1])
 		if w.broken != nil || len(w.queue) == 0 || len(batch) == maxBatch || time.Since(started) > maxBatchTime {
