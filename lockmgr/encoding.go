@@ -76,7 +76,7 @@ func appendTime(b []byte, t time.Time) []byte {
 	if !t.IsZero() {
 		micros = t.UnixMicro()
 	}
-	return binary.BigEndian.AppendUint64(b, uint64(micros)) //nolint:gosec // readInt undoes the cast.
+	return binary.BigEndian.AppendUint64(b, uint64(micros))
 }
 
 func readTime(b []byte) time.Time {

@@ -31,7 +31,7 @@ func ExampleHeld_Refresh() {
 	if err != nil {
 		panic(err)
 	}
-	defer lock.Release(ctx)
+	defer func() { fmt.Println("released:", lock.Release(ctx) == nil) }()
 
 	for batch := range 2 {
 		fmt.Println("imported batch", batch)
@@ -42,6 +42,7 @@ func ExampleHeld_Refresh() {
 	// Output:
 	// imported batch 0
 	// imported batch 1
+	// released: true
 }
 
 // Parties that sign a contract share its lock. An amendment waits for them, and no new party starts meanwhile.

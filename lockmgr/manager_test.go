@@ -99,9 +99,9 @@ func TestWaitersAreServedInOrderAndAtOnce(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		m, start := NewManager(kv.NewMemory()), time.Now()
 		first := mustAcquire(t, m, time.Minute, 0)
-		var want, got []int
+		want, got := make([]int, maxWaiters), []int{}
 		for i := range maxWaiters {
-			want = append(want, i)
+			want[i] = i
 			go func() {
 				if h, err := m.Acquire(t.Context(), "a", time.Minute, time.Minute); assert.NoError(t, err) {
 					got = append(got, i)
@@ -129,7 +129,7 @@ func TestNeverTwoHoldersWhileWaitersGiveUp(t *testing.T) {
 			for n := range 500 {
 				h, err := managers[i%2].Acquire(t.Context(), "a", time.Hour, time.Duration(n)*time.Microsecond/10)
 				if err != nil {
-					assert.ErrorIs(t, err, ErrLocked)
+					assert.Equal(t, ErrLocked, err)
 					continue
 				}
 				assert.EqualValues(t, 1, inside.Add(1))

@@ -26,7 +26,8 @@ func TestWithHoldsUntilTheWorkHasCleanedUp(t *testing.T) {
 			<-ctx.Done()
 			assert.Equal(t, context.DeadlineExceeded, context.Cause(ctx))
 			time.Sleep(5 * ttl)
-			assertLocked(t, rival)
+			_, err := rival.Acquire(ctx, "a", ttl, 0)
+			require.ErrorIs(t, err, ErrLocked)
 			return failed
 		})
 		assert.Equal(t, failed, err)
@@ -66,7 +67,7 @@ func TestWithWhenTheStoreFails(t *testing.T) {
 					c.fault(store)
 					select {
 					case <-ctx.Done():
-						assert.ErrorIs(t, context.Cause(ctx), ErrLost)
+						require.ErrorIs(t, context.Cause(ctx), ErrLost)
 					case <-time.After(c.work):
 					}
 					return nil

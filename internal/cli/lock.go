@@ -34,8 +34,8 @@ type lockCmd struct {
 	Name    string   `arg:"" help:"The lock's name."`
 	Command []string `arg:"" help:"The command and its arguments, after --."`
 
-	TTL    time.Duration `default:"30s" env:"-" help:"How long the lock outlasts a crash. It is refreshed every third of this." placeholder:"30s"`
-	Wait   time.Duration `default:"0s"  env:"-" help:"How long to wait for the lock."                                           placeholder:"0s"`
+	TTL    time.Duration `default:"30s" env:"-" help:"How long the lock lasts without a refresh." placeholder:"30s"`
+	Wait   time.Duration `default:"0s"  env:"-" help:"How long to wait for the lock."             placeholder:"0s"`
 	Shared bool          `env:"-" help:"Share the lock with others who say so too."`
 	URL    string        `default:"http://127.0.0.1:8080" help:"The server." placeholder:"http://127.0.0.1:8080"`
 }
@@ -114,7 +114,7 @@ func (c *lockCmd) supervise(held context.Context, lease *lockmgr.Lease, signals 
 		case s := <-signals:
 			// A terminal has sent these two to the command already.
 			if !interactive || (s != syscall.SIGINT && s != syscall.SIGQUIT) {
-				send(s.(syscall.Signal)) //nolint:forcetypeassert // Notify was given no others.
+				send(s.(syscall.Signal)) //nolint:errcheck,forcetypeassert // Notify was given no others.
 			}
 		case <-held.Done():
 			// With leaves a tenth of the TTL before another holder can start. The command may clean up for half of that.
