@@ -33,7 +33,7 @@ type Client struct {
 
 func newHTTPClient() *http.Client {
 	return &http.Client{
-		Transport:     &http.Transport{MaxIdleConnsPerHost: idleConnections, DisableCompression: true},
+		Transport:     &http.Transport{MaxIdleConnsPerHost: idleConnections, DisableCompression: true, ExpectContinueTimeout: Patience},
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}
 }

@@ -63,9 +63,7 @@ func Start(tb testing.TB, setup Setup, options Options) *Cluster {
 // New is Start without starting the nodes, so that the test can first change their fields or plant files in Dir.
 func New(tb testing.TB, setup Setup, options Options) *Cluster {
 	tb.Helper()
-	if !slices.Contains(selected(tb), setup) {
-		tb.Skipf("ORDERD_TEST_SETUPS leaves out %s", setup)
-	}
+	Needs(tb, setup)
 	dir, remove, err := testservers.TempDir()
 	require.NoError(tb, err)
 	tb.Cleanup(remove)

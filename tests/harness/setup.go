@@ -93,6 +93,14 @@ type withoutCleanup struct{ testing.TB }
 
 func (withoutCleanup) Cleanup(func()) {}
 
+// Needs skips the test unless this run includes the set-up. A test that starts no cluster calls it itself.
+func Needs(tb testing.TB, setup Setup) {
+	tb.Helper()
+	if !slices.Contains(selected(tb), setup) {
+		tb.Skipf("ORDERD_TEST_SETUPS leaves out %s", setup)
+	}
+}
+
 func selected(tb testing.TB) []Setup {
 	tb.Helper()
 	if os.Getenv("ORDERD_TEST_URL") != "" {
