@@ -1,0 +1,152 @@
+package tests
+
+import (
+	"sync/atomic"
+	"testing"
+
+	"github.com/redis/go-redis/v9"
+	"github.com/stretchr/testify/require"
+
+	"orderd/tests/harness"
+)
+
+var twoNodes = []harness.Setup{harness.Postgres, harness.Redis}
+
+func TestLockHoldersDoNotDrainASmallPool(t *testing.T) {
+	t.Parallel()
+	const writes, readers = 100, 4
+	options := harness.Options{DBParams: "pool_max_conns=2", Flags: []string{"--lock-wait", "30s"}}
+	harness.EachPrivate(t, options, func(t *testing.T, c *harness.Cluster) {
+		hot, other := c.Order("cart"), c.Order("cart")
+		var pending atomic.Int64
+		pending.Store(writes)
+		answers := harness.Together(t, writes+readers, func(i int) *harness.Response {
+			if i < writes {
+				defer pending.Add(-1)
+				// A payment names no version, so every one of them must get in.
+				return c.Admin().Keyed().Post(hot+"/payments", harness.M{"provider": "bank", "external_id": harness.Unique("tx"), "amount": 1, "currency": "EUR"})
+			}
+			for pending.Load() > 0 {
+				c.Admin().Unchecked().Get(other).Want(200)
+			}
+			return nil
+		})
+		require.Equal(t, map[int]int{201: writes}, harness.Statuses(answers[:writes]))
+		requireOrder(t, c, hot, "cart", 1+writes)
+	})
+}
+
+func TestRacesHaveOneWinnerWhileRedisIsEmptiedOrStopped(t *testing.T) {
+	t.Parallel()
+	c := harness.Start(t, harness.Redis, harness.Options{})
+	race := func() {
+		order := c.Order("paid")
+		oneWinner(t, harness.Together(t, racers, func(int) *harness.Response { return c.Admin().Post(order+"/apply/ship", nil) }))
+		oneWinner(t, harness.Together(t, racers, func(int) *harness.Response { return c.Admin().Patch(order, `{"version": 4}`) }))
+		requireOrder(t, c, order, "shipped", 5)
+	}
+	// raceWhile repeats the race until disturb has returned, and tells disturb when the first is over.
+	raceWhile := func(disturb func(raced *atomic.Int64)) {
+		var raced atomic.Int64
+		var over atomic.Bool
+		harness.Together(t, 2, func(i int) bool {
+			if i == 0 {
+				defer over.Store(true)
+				disturb(&raced)
+			}
+			for i == 1 && !over.Load() {
+				race()
+				raced.Add(1)
+			}
+			return true
+		})
+	}
+
+	client := redis.NewClient(&redis.Options{Addr: c.Redis.Addr})
+	defer client.Close()
+	raceWhile(func(raced *atomic.Int64) {
+		for raced.Load() < 3 && !t.Failed() {
+			require.NoError(t, client.FlushAll(t.Context()).Err())
+		}
+	})
+	raceWhile(func(raced *atomic.Int64) {
+		harness.Eventually(t, "a race is over", func() bool { return raced.Load() > 0 || t.Failed() })
+		c.Redis.Stop()
+	})
+	race()
+	c.Anonymous().Get("/readyz").Want(200).Has(`{"degraded": ["kv"]}`)
+
+	require.NoError(t, c.Redis.Start())
+	for _, node := range c.Nodes {
+		harness.Eventually(t, "Redis is in use again", func() bool { return len(c.Anonymous().On(node).Get("/readyz").Items("degraded")) == 0 })
+	}
+	race()
+}
+
+func TestNodesOutliveARestartOfPostgreSQL(t *testing.T) {
+	t.Parallel()
+	c := harness.Start(t, harness.Postgres, harness.Options{OwnPostgres: true})
+	order, keyed, reader := c.Order("pending_payment"), c.Admin().Keyed(), c.Key("unused so far", "reader")
+
+	c.Postgres.Stop()
+	for _, node := range c.Nodes {
+		c.Anonymous().On(node).Get("/healthz").Want(200)
+		for _, answer := range []*harness.Response{
+			keyed.On(node).Post(order+"/apply/pay", nil),
+			c.Admin().On(node).Get(order),
+			c.Admin().On(node).Get("/orders?format=csv"),
+			reader.On(node).Get(order), // a key that cannot be checked is not a wrong key
+			c.Anonymous().On(node).Get("/readyz").Has(`{"down": ["database"]}`),
+		} {
+			require.NotEmpty(t, answer.Problem(503, "unavailable").Header.Get("Retry-After"))
+			require.NotContains(t, answer.Body, c.Postgres.Addr)
+		}
+	}
+
+	require.NoError(t, c.Postgres.Start())
+	for _, node := range c.Nodes {
+		harness.Eventually(t, "the node is ready", func() bool { return c.Anonymous().On(node).Get("/readyz").Status == 200 })
+		harness.Eventually(t, "it takes writes", func() bool { return keyed.On(node).Post(order+"/apply/pay", nil).Want(200, 503).Status == 200 })
+	}
+	requireOrder(t, c, order, "paid", 3)
+}
+
+func TestANodeFrozenInATransactionBlocksOthersBrieflyAndOverwritesNothing(t *testing.T) {
+	t.Parallel()
+	harness.EachPrivate(t, harness.Options{Setups: twoNodes, DBParams: "pool_max_conns=1"}, func(t *testing.T, c *harness.Cluster) {
+		order, frozen, healthy := c.Order("paid"), c.Node(0), c.Admin().On(c.Node(1))
+		// The node's one connection prepares its statements now, or it would stop at that, outside the transaction.
+		c.Admin().On(frozen).Post(c.Order("paid")+"/apply/ship", nil).Want(200)
+
+		// A write reads the leases together with the order, just after it has taken the order's lock. It stops there.
+		holder, err := c.SQL().Begin()
+		require.NoError(t, err)
+		defer holder.Rollback() //nolint:errcheck // it has ended, unless the test failed
+		_, err = holder.Exec("LOCK TABLE leases")
+		require.NoError(t, err)
+		const waiting = `SELECT count(*) FROM pg_locks JOIN pg_stat_activity USING (pid)
+			WHERE datname = current_database() AND locktype = 'advisory' AND granted AND wait_event = 'relation'`
+
+		answers := harness.Together(t, 2, func(i int) (answer *harness.Response) {
+			if i == 0 {
+				return c.Admin().On(frozen).Post(order+"/apply/ship", nil)
+			}
+			harness.Eventually(t, "the write holds the lock", func() bool { return c.QueryInt(waiting) == 1 })
+			frozen.Freeze()
+			defer frozen.Thaw()
+			require.NoError(t, holder.Rollback())
+
+			healthy.Get(order).Want(200).Has(`{"status": "paid"}`)
+			healthy.Post(c.Order("paid")+"/apply/ship", nil).Want(200)
+			harness.Eventually(t, "the other node gets the order", func() bool {
+				answer = healthy.Post(order+"/apply/cancel", nil)
+				return answer.Code() != "locked"
+			})
+			return answer
+		})
+		answers[0].Want(503, 409)
+		answers[1].Want(200)
+		requireOrder(t, c, order, "cancelled", 4)
+		c.Admin().On(frozen).Patch(order, `{"version": 4}`).Want(200)
+	})
+}

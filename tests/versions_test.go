@@ -1,0 +1,139 @@
+package tests
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"orderd/tests/harness"
+)
+
+// eachVersioned runs test on an order and on an article, each at version 3.
+func eachVersioned(t *testing.T, test func(t *testing.T, admin harness.Client, path string)) {
+	t.Helper()
+	harness.Each(t, func(t *testing.T, c *harness.Cluster) {
+		test(t, c.Admin(), c.Order("paid"))
+		test(t, c.Admin(), newVictim(c).path)
+	})
+}
+
+func TestIfNoneMatch(t *testing.T) {
+	t.Parallel()
+	eachVersioned(t, func(t *testing.T, admin harness.Client, path string) {
+		for tag, status := range map[string]int{`"3"`: 304, `W/"3"`: 304, `"3-gzip"`: 304, `"1", "3"`: 304, `"2"`: 200, `"33"`: 200} {
+			answer := admin.With("If-None-Match", tag).Get(path).Want(status)
+			require.Equal(t, `"3"`, answer.Header.Get("ETag"))
+			require.Equal(t, status == 304, answer.Body == "")
+		}
+	})
+}
+
+func TestIfMatchStandsInForTheVersion(t *testing.T) {
+	t.Parallel()
+	eachVersioned(t, func(t *testing.T, admin harness.Client, path string) {
+		for _, stale := range []string{`"2"`, `W/"2"`, `"2-gzip"`, `"4"`} {
+			admin.With("If-Match", stale).Patch(path, nil).Problem(412, "precondition-failed").
+				Has(`{"current_version": 3, "current": {"version": 3}}`)
+		}
+		for _, malformed := range []string{`*`, `"three"`, `"2", "3"`, `""`, `"99999999999999999999"`} {
+			admin.With("If-Match", malformed).Patch(path, nil).Problem(400, "invalid-request")
+		}
+		admin.With("If-Match", `"3"`).Patch(path, `{"version": 2}`).Problem(400, "invalid-request")
+
+		// As it was sent, and as compressing proxies rewrite it.
+		for i, form := range []string{`"%d"`, `W/"%d"`, `"%d-gzip"`} {
+			answer := admin.With("If-Match", fmt.Sprintf(form, 3+i)).Patch(path, nil).Want(200).Has(harness.M{"version": 4 + i})
+			require.Equal(t, fmt.Sprintf(`"%d"`, 4+i), answer.Header.Get("ETag"))
+		}
+		admin.With("If-Match", `"6"`).Patch(path, `{"version": 6}`).Want(200)
+	})
+}
+
+func TestIfMatchGuardsTransitionsAndDeletions(t *testing.T) {
+	t.Parallel()
+	harness.Each(t, func(_ *testing.T, c *harness.Cluster) {
+		stale, current := c.Admin().With("If-Match", `"2"`), c.Admin().With("If-Match", `"3"`)
+		order, article := c.Order("paid"), newVictim(c).path
+		stale.Post(order+"/apply/ship", nil).Problem(412, "precondition-failed")
+		current.Post(order+"/apply/ship", nil).Want(200)
+		stale.Delete(article).Problem(412, "precondition-failed")
+		current.Delete(article+"?version=2").Problem(400, "invalid-request")
+		current.Delete(article).Want(204)
+	})
+}
+
+func TestWritesThatFollowEachAnswerNeverConflict(t *testing.T) {
+	t.Parallel()
+	eachVersioned(t, func(t *testing.T, admin harness.Client, path string) {
+		version := 3
+		for range 5 {
+			version = admin.Patch(path, harness.M{"version": version}).Want(200).Int("version")
+		}
+		require.Equal(t, 8, version)
+	})
+}
+
+func TestAConflictSaysWhatChangedSinceTheVersionSent(t *testing.T) {
+	t.Parallel()
+	harness.Each(t, func(t *testing.T, c *harness.Cluster) {
+		admin := c.Admin()
+		changedSince := func(path string, version int) any {
+			conflict := admin.Patch(path, harness.M{"version": version}).Problem(409, "conflict")
+			require.Equal(t, admin.Get(path).Value(""), conflict.Value("current"))
+			return conflict.Value("changed_fields")
+		}
+
+		article := newVictim(c).path
+		admin.Patch(article, `{"version": 3, "body": "new"}`).Want(200)
+		require.ElementsMatch(t, []string{"body"}, changedSince(article, 3))
+		require.ElementsMatch(t, []string{"title", "body"}, changedSince(article, 1))
+
+		order := c.Order("cart")
+		admin.Patch(order, `{"version": 1, "customer_id": "c2"}`).Want(200)
+		admin.Patch(order, `{"version": 2, "metadata": {"gift": true}}`).Want(200)
+		admin.Post(order+"/apply/checkout", nil).Want(200)
+		require.ElementsMatch(t, []string{"status"}, changedSince(order, 3))
+		require.ElementsMatch(t, []string{"customer_id", "metadata", "status"}, changedSince(order, 1))
+	})
+}
+
+func TestEditsThatRaceACheckoutAreKeptOrRefused(t *testing.T) {
+	t.Parallel()
+	const editors = 10
+	harness.Each(t, func(t *testing.T, c *harness.Cluster) {
+		admin, order := c.Admin(), c.Order("cart")
+		answers := harness.Together(t, editors+1, func(i int) *harness.Response {
+			if i == editors {
+				harness.Eventually(t, "an edit is in", func() bool { return admin.Get(order).Int("version") > 1 })
+			}
+			// Each tries until it is in, or the cart is closed.
+			for {
+				var answer *harness.Response
+				if i == editors {
+					answer = admin.Post(order+"/apply/checkout", nil)
+				} else {
+					lines := []harness.M{{"name": "Mug", "quantity": i + 1, "unit_price": 100}}
+					answer = admin.Patch(order, harness.M{"version": admin.Get(order).Int("version"), "lines": lines})
+				}
+				if code := answer.Code(); code != "conflict" && code != "locked" {
+					return answer
+				}
+			}
+		})
+
+		byVersion := map[int]*harness.Response{}
+		for _, answer := range answers[:editors] {
+			if answer.Code() != "not-editable" {
+				require.NotContains(t, byVersion, answer.Want(200).Int("version"))
+				byVersion[answer.Int("version")] = answer
+			}
+		}
+		last := byVersion[len(byVersion)+1]
+		require.NotNil(t, last)
+		final := harness.M{"lines": last.Value("lines"), "total": 100 * last.Int("lines.0.quantity")}
+		answers[editors].Want(200).Has(final)
+		admin.Get(order).Has(final)
+		requireOrder(t, c, order, "pending_payment", len(byVersion)+2)
+	})
+}
