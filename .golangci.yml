@@ -184,6 +184,9 @@ linters:
       # Tests and benchmarks start programs, pick seeded random numbers, and tell one long story a function.
       - path: (_test\.go|^tests/|^bench/|^internal/testservers/)
         linters: [gosec, funlen, gocognit, forcetypeassert, forbidigo, containedctx, noctx]
+      # A test body that is handed to the harness is no helper: marking it as one would hide the failing line.
+      - path: (_test\.go|^tests/)
+        linters: [thelper]
 
 formatters:
   enable: [gofumpt, gci]
