@@ -114,13 +114,13 @@ func (c *lockCmd) supervise(held context.Context, lease *lockmgr.Lease, signals 
 		case s := <-signals:
 			// A terminal has sent these two to the command already.
 			if !interactive || (s != syscall.SIGINT && s != syscall.SIGQUIT) {
-				send(s.(syscall.Signal)) //nolint:errcheck,forcetypeassert // Notify was given no others.
+				send(s.(syscall.Signal)) //nolint:forcetypeassert // Notify was given no others.
 			}
 		case <-held.Done():
 			// With leaves a tenth of the TTL before another holder can start. The command may clean up for half of that.
 			send(syscall.SIGTERM)
 			select {
-			case <-exited:
+			case <-exited: //nolint:errcheck // The lost lock is what gets reported.
 			case <-time.After(c.TTL / 20):
 			}
 			send(syscall.SIGKILL)
