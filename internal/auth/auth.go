@@ -4,10 +4,10 @@ package auth
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
-	"math"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -23,6 +23,9 @@ const (
 	MinAdminKey = 24
 	// cacheLife is how long another node's revocation can go unseen. Streams check as often, which keeps the sum under 5 s.
 	cacheLife = 2 * time.Second
+	// tokenCacheLife only bounds memory: a token never changes, and its key is checked apart from it.
+	// So a thousand open streams cost one query in cacheLife, not a thousand.
+	tokenCacheLife = time.Minute
 
 	keyPrefix   = "odk_"
 	tokenPrefix = "odt_"
@@ -32,9 +35,9 @@ const (
 type Service struct {
 	db *store.DB
 	// adminHash is of ORDERD_ADMIN_KEY. It is never stored, so changing the variable ends the old key.
-	adminHash []byte
-	limits    []string
-	cache     atomic.Pointer[cache]
+	adminHash    []byte
+	limits       []string
+	keys, tokens atomic.Pointer[cache]
 }
 
 // cache holds good credentials only, and is dropped whole when it is old, which also bounds its size.
@@ -54,61 +57,80 @@ func New(db *store.DB, adminKey string, limits []string) *Service {
 	if adminKey != "" {
 		s.adminHash = hash(adminKey)
 	}
-	s.forget()
 	return s
 }
 
 // Authenticate returns the caller that secret stands for.
 func (s *Service) Authenticate(ctx context.Context, secret string) (*httpapi.Caller, error) {
-	// The cache is picked before the database is read, so an answer from before a revocation never enters a later cache.
-	c := s.cache.Load()
-	if time.Since(c.born) > cacheLife {
-		c = s.forget()
+	sum := hash(secret)
+	if !strings.HasPrefix(secret, tokenPrefix) || bytes.Equal(sum, s.adminHash) {
+		return s.keyHolder(ctx, sum)
 	}
-	sum := sha256.Sum256([]byte(secret))
-	cached, ok := c.grants.Load(sum)
-	if !ok {
-		g, err := s.lookUp(s.db.Read(ctx), secret)
-		if err != nil {
-			return nil, err
-		}
-		cached, _ = c.grants.LoadOrStore(sum, g)
+	g, err := cached(&s.tokens, tokenCacheLife, sum, func() (*grant, error) { return s.lookUpToken(s.db.Read(ctx), sum) })
+	if err != nil {
+		return nil, err
 	}
-	g := cached.(*grant) //nolint:forcetypeassert // nothing else is stored
+	if _, err := s.keyHolder(ctx, g.caller.KeyHash); err != nil {
+		return nil, err
+	}
 	if g.expires <= s.db.Now() {
 		return nil, problem.Unauthorized.New("The token has expired.")
 	}
 	return g.caller, nil
 }
 
-func (s *Service) forget() *cache {
-	fresh := &cache{born: time.Now()}
-	s.cache.Store(fresh)
-	return fresh
+func (s *Service) keyHolder(ctx context.Context, sum []byte) (*httpapi.Caller, error) {
+	return cached(&s.keys, cacheLife, sum, func() (*httpapi.Caller, error) { return s.lookUpKey(s.db.Read(ctx), sum) })
 }
 
-func (s *Service) lookUp(from store.Reader, secret string) (*grant, error) {
-	t := token{KeyHash: hash(secret), ExpiresAt: math.MaxInt64}
-	if strings.HasPrefix(secret, tokenPrefix) {
-		if _, err := from.Find(&t, `SELECT key_hash, customer_id, expires_at FROM tokens WHERE hash = ?`, t.KeyHash); err != nil {
-			return nil, err
-		}
+func cached[T any](in *atomic.Pointer[cache], life time.Duration, sum []byte, lookUp func() (*T, error)) (*T, error) {
+	// The cache is picked before the database is read, so an answer from before a revocation never enters a later cache.
+	c := in.Load()
+	if c == nil || time.Since(c.born) > life {
+		c = &cache{born: time.Now()}
+		in.Store(c)
 	}
+	if found, ok := c.grants.Load([sha256.Size]byte(sum)); ok {
+		return found.(*T), nil //nolint:forcetypeassert // a cache holds one type
+	}
+	found, err := lookUp()
+	if err == nil {
+		c.grants.Store([sha256.Size]byte(sum), found)
+	}
+	return found, err
+}
+
+func (s *Service) forget() { s.keys.Store(nil) }
+
+func unknownCredential() error {
+	return problem.Unauthorized.New("The key or token is unknown, or was revoked.")
+}
+
+func (s *Service) lookUpKey(from store.Reader, sum []byte) (*httpapi.Caller, error) {
 	key := Key{Name: "admin", Role: httpapi.Admin.String()}
-	if !bytes.Equal(t.KeyHash, s.adminHash) {
-		if found, err := from.Find(&key, selectKeys+` WHERE hash = ?`, t.KeyHash); err != nil {
-			return nil, err
-		} else if !found {
-			return nil, problem.Unauthorized.New("The key or token is unknown, or was revoked.")
+	if !bytes.Equal(sum, s.adminHash) {
+		if found, err := from.Find(&key, selectKeys+` WHERE hash = ?`, sum); !found {
+			return nil, cmp.Or(err, unknownCredential())
 		}
 	}
-	caller := &httpapi.Caller{Actor: key.Name, KeyHash: t.KeyHash}
+	caller := &httpapi.Caller{Actor: key.Name, KeyHash: sum}
 	caller.Role, _ = httpapi.ParseRole(key.Role) // checked when the key was made
-	if t.CustomerID != nil {
-		caller.Actor, caller.Role, caller.CustomerID = customerActor+*t.CustomerID, httpapi.Customer, *t.CustomerID
-	} else if key.Limit != nil {
+	if key.Limit != nil {
 		caller.Limit = *key.Limit
 	}
+	return caller, nil
+}
+
+func (s *Service) lookUpToken(from store.Reader, sum []byte) (*grant, error) {
+	var t token
+	if found, err := from.Find(&t, `SELECT key_hash, customer_id, expires_at FROM tokens WHERE hash = ?`, sum); !found {
+		return nil, cmp.Or(err, unknownCredential())
+	}
+	if t.CustomerID == nil { // a sign-in token, which stands for its key
+		caller, err := s.lookUpKey(from, t.KeyHash)
+		return &grant{caller, t.ExpiresAt}, err
+	}
+	caller := &httpapi.Caller{Actor: customerActor + *t.CustomerID, Role: httpapi.Customer, CustomerID: *t.CustomerID, KeyHash: t.KeyHash}
 	return &grant{caller, t.ExpiresAt}, nil
 }
 
