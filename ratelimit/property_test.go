@@ -65,9 +65,9 @@ func play(t *testing.T, config Config, random *rand.Rand, calls int) (grants []g
 			require.Less(t, decision.Remaining, r.tokens)
 			require.True(t, ask(decision.RetryAfter, r).Allowed)
 			require.False(t, ask(decision.RetryAfter-1, r).Allowed)
-			wholeSeconds := (decision.RetryAfter + time.Second - 1).Truncate(time.Second)
-			require.True(t, ask(wholeSeconds, r).Allowed)
-			require.False(t, ask(wholeSeconds-time.Second, r).Allowed)
+			inHeader := (decision.RetryAfter + time.Second - 1).Truncate(time.Second)
+			require.True(t, ask(inHeader, r).Allowed)
+			require.False(t, ask(inHeader-time.Second, r).Allowed)
 		}
 		look := request{tokens: 1, look: true}
 		require.Greater(t, ask(decision.ResetAfter, look).Remaining, decision.Remaining)

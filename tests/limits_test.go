@@ -55,7 +55,7 @@ func TestALimitAdmitsExactlyItsSizeAcrossNodes(t *testing.T) {
 					client := limitedKey(c, limit, limit).Unchecked()
 					answers := harness.Together(t, 300, func(int) *harness.Response { return client.Get("/me") })
 					require.Equal(t, map[int]int{200: 60, 429: 240}, harness.Statuses(answers), limit)
-					require.EqualValues(t, 240, c.Metric("orderd_ratelimit_consume_total", `limit="`+limit+`"`, `accepted="false"`))
+					require.InDelta(t, 240, c.Metric("orderd_ratelimit_consume_total", `limit="`+limit+`"`, `accepted="false"`), 0)
 				}
 				c.Order("paid") // takes its locks in the same store
 			})
@@ -186,7 +186,7 @@ func TestAnOutageOfTheStoreIsNeverA429(t *testing.T) {
 				require.NotEmpty(t, closed.Header.Get("Retry-After"))
 				c.Bearer("guess").Get("/me").Want(401)
 			}
-			require.EqualValues(t, undecided+10, c.Metric("orderd_ratelimit_store_unavailable_total", `limit="two"`))
+			require.InDelta(t, undecided+10, c.Metric("orderd_ratelimit_store_unavailable_total", `limit="two"`), 0)
 			c.Admin().Post("/limits/free/consume", ada).Want(200)
 			c.Admin().Post("/limits/free/reset", ada).Problem(503, "unavailable")
 			c.Anonymous().Get("/readyz").Want(200).Has(`{"degraded": ["kv"]}`)

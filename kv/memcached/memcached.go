@@ -80,7 +80,7 @@ func expiration(r kv.Record, now time.Time) int32 {
 	case lifetime > longestLifetime-lifetimeSlack:
 		return 0 // kept until evicted
 	default:
-		return int32((lifetime + lifetimeSlack) / time.Second) //nolint:gosec // At most 30 days.
+		return int32((lifetime + lifetimeSlack) / time.Second)
 	}
 }
 
