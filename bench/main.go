@@ -82,7 +82,7 @@ func parseFlags() (*bench, []string, error) {
 	flag.IntVar(&b.due, "due", 100_000, "events: orders that fall due together")
 	flag.IntVar(&b.deliveries, "deliveries", 32_000, "events: deliveries to the receiver")
 	flag.Var(&b.sizes, "sizes", "scale: `numbers` of orders in the database")
-	flag.Func("engine", "scale: only this `engine`, sqlite or postgres", func(name string) error {
+	flag.Func("engine", "scale: only this `engine`, sqlite or postgres; timing orderd copy takes both", func(name string) error {
 		e, ok := map[string]engine{"sqlite": sqlite, "postgres": postgres}[name]
 		if b.engines = []engine{e}; !ok {
 			return errors.New("it is sqlite or postgres")

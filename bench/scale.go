@@ -84,7 +84,9 @@ func startUp(s *server, found *samples) error {
 	time.Sleep(time.Second) // the background workers take their first look
 	idle, err := s.megabytes("VmRSS")
 	found.add("idle memory (MB)", idle)
-	return cmp.Or(c.err, err)
+	own, ownErr := s.megabytes("RssAnon")
+	found.add("idle memory without the binary's mapped pages (MB)", own)
+	return cmp.Or(c.err, err, ownErr)
 }
 
 func export(s *server, found *samples, wanted func(string) bool) error {

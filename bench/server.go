@@ -172,7 +172,7 @@ func (at *site) measure(p program, use func(*server) (figures, error)) (measured
 	return measured, err
 }
 
-// megabytes reads the server's resident memory: VmRSS for now, VmHWM for the most so far.
+// megabytes reads the server's resident memory: VmRSS or RssAnon for now, VmHWM for the most so far.
 func (s *server) megabytes(field string) (float64, error) {
 	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", s.process.PID()))
 	_, value, _ := bytes.Cut(status, []byte(field+":"))
