@@ -37,7 +37,7 @@ func parseConfig(path string, text []byte) (*configFile, error) {
 	c := &configFile{path: path, settings: map[string]*yaml.Node{}}
 	for _, document := range documents {
 		root := document.Content[0]
-		if root.Kind != yaml.MappingNode && root.ShortTag() != "!!null" {
+		if root.Kind != yaml.MappingNode && (root.Kind != yaml.ScalarNode || root.ShortTag() != "!!null") {
 			return nil, c.fault(root, "the file must be lines like `listen: 127.0.0.1:8080`")
 		}
 		for pair := range slices.Chunk(root.Content, 2) {
