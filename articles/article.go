@@ -63,6 +63,13 @@ func create(tx *store.Tx, by events.Source, c *content) (*Article, error) {
 }
 
 func update(tx *store.Tx, by events.Source, t target, c *content) (*Article, error) {
+	// A client may send back all that it read, and only what differs has changed. The UPDATE refuses if this finds nothing.
+	differs := struct{ Title, Body bool }{c.Title != nil, c.Body != nil}
+	if _, err := tx.Find(&differs, `SELECT title <> COALESCE(?, title) AS title, body <> COALESCE(?, body) AS body
+		FROM articles WHERE id = ? AND version = ?`, c.Title, c.Body, t.id, t.version.Number); err != nil {
+		return nil, err
+	}
+	c = &content{Changed: store.Words("").Add("title", differs.Title).Add("body", differs.Body), Title: c.Title, Body: c.Body}
 	var a Article
 	if err := t.write(tx, &a, `UPDATE articles SET title = COALESCE(?, title), body = COALESCE(?, body),
 		version = version + 1, updated_at = ?`+

@@ -85,7 +85,7 @@ func TestAConflictSaysWhatChangedSinceTheVersionSent(t *testing.T) {
 		}
 
 		article := newVictim(c).path
-		admin.Patch(article, `{"version": 3, "body": "new"}`).Want(200)
+		admin.Patch(article, `{"version": 3, "title": "third", "body": "new"}`).Want(200)
 		require.ElementsMatch(t, []string{"body"}, changedSince(article, 3))
 		require.ElementsMatch(t, []string{"title", "body"}, changedSince(article, 1))
 
