@@ -23,6 +23,7 @@ import (
 
 // app is the features, joined.
 type app struct {
+	routes  []httpapi.Route
 	handler http.Handler
 	workers []func(context.Context)
 	auth    *auth.Service
@@ -62,6 +63,7 @@ func assemble(ctx context.Context, config *Config, db *store.DB, records kv.Stor
 	}
 	api.Mount(routes)
 	return &app{
+		routes:  routes,
 		handler: withCORS(api, config.CORSOrigins),
 		workers: []func(context.Context){shop.Run, keys.Run, locks.Run, callers.Run, feed.Run, hooks.Run},
 		auth:    callers,
