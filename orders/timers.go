@@ -20,7 +20,7 @@ const (
 	timerPage     = 1000
 	// On SQLite, timers that fire together share a commit. On PostgreSQL each takes a connection that requests need too.
 	timersAtOnce       = 32
-	timersAtOnceShared = 4
+	timersAtOnceShared = 8
 	// timerBackoff keeps an order whose timer fails from filling the log.
 	timerBackoff = 30 * time.Second
 )
