@@ -33,19 +33,20 @@ func TestAKeyIsShownOnceAndStoredAsAHash(t *testing.T) {
 	})
 }
 
-func tableText(t *testing.T, c *harness.Cluster, table string) (text string) {
+func tableText(t *testing.T, c *harness.Cluster, table string) string {
 	t.Helper()
+	var text strings.Builder
 	rows, err := c.SQL().Queryx("SELECT * FROM " + table) //nolint:unqueryvet // any column may leak
 	require.NoError(t, err)
 	defer rows.Close()
 	for rows.Next() {
 		row, err := rows.SliceScan()
 		require.NoError(t, err)
-		text += fmt.Sprintf("%s\n", row)
+		fmt.Fprintf(&text, "%s\n", row)
 	}
 	require.NoError(t, rows.Err())
-	require.NotEmpty(t, text)
-	return text
+	require.NotZero(t, text.Len())
+	return text.String()
 }
 
 func TestKeyAndTokenInput(t *testing.T) {
@@ -187,7 +188,8 @@ func TestACustomerNeverSeesTheShopsNotes(t *testing.T) {
 			require.NotRegexp(t, `metadata|attention|fraud|underpaid|admin`, answer.Body)
 		}
 		for _, event := range customer.All(order + "/history") {
-			require.ElementsMatch(t, []string{"position", "type", "subject", "version", "at"}, slices.Collect(maps.Keys(event.Value("").(harness.M))))
+			members := slices.Collect(maps.Keys(event.Value("").(harness.M)))
+			require.ElementsMatch(t, []string{"position", "type", "subject", "version", "at"}, members)
 		}
 		// The filter would tell what the member does.
 		require.NotEqual(t, 200, customer.Get("/orders?attention=true").Status)

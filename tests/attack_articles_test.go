@@ -3,6 +3,7 @@ package tests
 
 import (
 	"fmt"
+	"strconv"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -48,7 +49,7 @@ func TestAttackArticles(t *testing.T) {
 		{"ATK-01 trying every version of another editor's article is forbidden", 0, func(t *testing.T, v victim) {
 			v.owner = v.c.Key(harness.Unique("intruder"), "editor")
 			for version := range 6 {
-				require.NotContains(t, v.write(fmt.Sprint(version)).Problem(403, "forbidden").Body, "current_version")
+				require.NotContains(t, v.write(strconv.Itoa(version)).Problem(403, "forbidden").Body, "current_version")
 				v.owner.Delete(fmt.Sprint(v.path, "?version=", version)).Problem(403, "forbidden")
 			}
 		}},

@@ -2,9 +2,9 @@ package tests
 
 import (
 	"encoding/csv"
-	"fmt"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -108,7 +108,7 @@ func TestAnExportHoldsTheWholeFilteredList(t *testing.T) {
 		require.Len(t, table, len(rows))
 		for i, row := range rows {
 			require.JSONEq(t, row.Body, lines[i])
-			require.Equal(t, fmt.Sprint(row.Int("id")), table[i]["id"])
+			require.Equal(t, strconv.Itoa(row.Int("id")), table[i]["id"])
 		}
 	})
 }
@@ -117,7 +117,7 @@ func TestTextInCSVNeverBecomesAFormula(t *testing.T) {
 	t.Parallel()
 	harness.Each(t, func(t *testing.T, c *harness.Cluster) {
 		for text, formula := range map[string]bool{
-			"=1+1": true, "+1": true, "-1": true, "@SUM(A1)": true, "\t=1": true, " =1": true, "a,\"b\"\n=1": false, "Zoë": false,
+			"=1+1": true, "+1": true, "-1": true, "@SUM(A1)": true, "\t=1": true, "  =1": true, "a,\"b\"\n=1": false, "Zoë": false,
 		} {
 			customer := text + harness.Unique("")
 			c.Order("cart", harness.M{"customer_id": customer})

@@ -24,7 +24,8 @@ func TestLockHoldersDoNotDrainASmallPool(t *testing.T) {
 			if i < writes {
 				defer pending.Add(-1)
 				// A payment names no version, so every one of them must get in.
-				return c.Admin().Keyed().Post(hot+"/payments", harness.M{"provider": "bank", "external_id": harness.Unique("tx"), "amount": 1, "currency": "EUR"})
+				payment := harness.M{"provider": "bank", "external_id": harness.Unique("tx"), "amount": 1, "currency": "EUR"}
+				return c.Admin().Keyed().Post(hot+"/payments", payment)
 			}
 			for pending.Load() > 0 {
 				c.Admin().Unchecked().Get(other).Want(200)

@@ -118,18 +118,18 @@ func TestTheRequestIDIsInTheAnswerTheProblemTheHistoryAndTheLog(t *testing.T) {
 	t.Parallel()
 	harness.Each(t, func(t *testing.T, c *harness.Cluster) {
 		id, node := harness.Unique("trace"), c.Node(0)
-		traced := c.Admin().On(node).With("X-Request-Id", id)
+		traced := c.Admin().On(node).With("X-Request-ID", id)
 		created := traced.Post("/orders", newOrderBody).Want(201)
-		require.Equal(t, id, created.Header.Get("X-Request-Id"))
+		require.Equal(t, id, created.Header.Get("X-Request-ID"))
 		c.Admin().Get(created.Location() + "/history").Has(harness.M{"data": []harness.M{{"request_id": id}}})
 		traced.Get("/nowhere").Has(harness.M{"request_id": id})
 		harness.Eventually(t, "both requests are logged", func() bool { return strings.Count(node.Log(), id) == 2 })
 
 		made := map[string]bool{}
 		for _, insane := range []string{"", strings.Repeat("x", 1000), `a" "b`, "<script>", "é"} {
-			answer := c.Admin().With("X-Request-Id", insane).Get("/nowhere")
+			answer := c.Admin().With("X-Request-ID", insane).Get("/nowhere")
 			require.Regexp(t, `^[\w-]{8,64}$`, answer.Str("request_id"))
-			require.Equal(t, answer.Str("request_id"), answer.Header.Get("X-Request-Id"))
+			require.Equal(t, answer.Str("request_id"), answer.Header.Get("X-Request-ID"))
 			made[answer.Str("request_id")] = true
 		}
 		require.Len(t, made, 5)

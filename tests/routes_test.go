@@ -128,7 +128,7 @@ func TestEveryRouteAsEveryCaller(t *testing.T) {
 	}
 	harness.EachPrivate(t, options, func(t *testing.T, c *harness.Cluster) {
 		callers := map[string]harness.Client{"anonymous": c.Anonymous(), "customer": c.Customer("ada"), "stranger": c.Customer("eve")}
-		for _, role := range strings.Fields("admin warehouse editor " + readers) {
+		for role := range strings.FieldsSeq("admin warehouse editor " + readers) {
 			callers[role] = c.As(role)
 		}
 		signed := webhook.GenerateTestSignedPayload(&webhook.UnsignedPayload{Payload: []byte(foreignStripeEvent), Secret: stripeSecret})

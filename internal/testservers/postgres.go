@@ -29,7 +29,8 @@ func StartPostgres(settings ...string) (*Postgres, error) {
 		return nil, err
 	}
 	p := &Postgres{Server: s, BinDir: binDir}
-	initdb := s.command(filepath.Join(binDir, "initdb"), "-D", "data", "-U", "postgres", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync")
+	initdb := s.command(filepath.Join(binDir, "initdb"),
+		"-D", "data", "-U", "postgres", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync")
 	if output, err := initdb.CombinedOutput(); err != nil {
 		return nil, fmt.Errorf("initdb: %w\n%s", err, output)
 	}

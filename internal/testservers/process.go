@@ -62,8 +62,8 @@ func TempDir() (dir string, remove func(), err error) {
 	}, err
 }
 
-// pending keeps the pipes of atExit from the garbage collector, which would close them.
-var pending sync.Map
+// held keeps pipes and sockets from the garbage collector, which would close them.
+var held sync.Map
 
 // atExit runs a shell script when this process ends, even by a panic, a test's timeout or SIGKILL:
 // the shell waits on a pipe that only this process holds open.
@@ -77,10 +77,10 @@ func atExit(script string, args ...string) (cancel func(), err error) {
 	if err := shell.Start(); err != nil {
 		return nil, err
 	}
-	pending.Store(shell, pipe)
+	held.Store(shell, pipe)
 	return sync.OnceFunc(func() {
 		_ = shell.Process.Kill()
 		_ = shell.Wait()
-		pending.Delete(shell)
+		held.Delete(shell)
 	}), nil
 }

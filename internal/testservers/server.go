@@ -155,14 +155,21 @@ func (s *Server) accepts(ctx context.Context) error {
 	return conn.Close()
 }
 
-// FreeAddr returns a loopback address that nothing listens on.
+// FreeAddr returns a loopback address that nothing listens on, and that no other call returns while this process lives.
 func FreeAddr() (addr string, err error) {
 	for range portAttempts {
 		addr = "127.0.0.1:" + strconv.Itoa(firstPort+rand.IntN(lastPort-firstPort))
+		// The UDP port of the same number is the reservation, which the tests of other packages see too.
+		var reservation net.PacketConn
+		if reservation, err = net.ListenPacket("udp", addr); err != nil {
+			continue
+		}
 		var listener net.Listener
 		if listener, err = net.Listen("tcp", addr); err == nil {
+			held.Store(addr, reservation)
 			return addr, listener.Close()
 		}
+		_ = reservation.Close()
 	}
 	return "", fmt.Errorf("no free port: %w", err)
 }
