@@ -4,7 +4,7 @@ import { words } from "./format.js";
 import { useListener } from "./live.js";
 import { workflow } from "./session.js";
 import { html } from "./ui.js";
-import { useState } from "./vendor-hooks.js";
+import { useEffect, useRef, useState } from "./vendor-hooks.js";
 
 /** @typedef {{x: number, y: number}} Point */
 
@@ -14,6 +14,8 @@ const BOX_HEIGHT = 34;
 const LETTER = 7.2;
 /** How far an arrow bows out when a straight one would cross a box or another arrow. */
 const BOW = 76;
+/** Any smaller and the words cannot be read, so a large workflow scrolls instead. */
+const MIN_SCALE = 0.8;
 
 /** @param {{status: string, history: OrderdEvent[]}} props */
 export function Diagram({ status, history }) {
@@ -45,20 +47,29 @@ export function Diagram({ status, history }) {
   const [width, height] = [Math.max(...xs) + box.x / 2 + 2 - left, Math.max(...ys) + box.y / 2 + 2 - top];
   const stateClass = (/** @type {string} */ name) => (name === status ? "current" : taken.some(({ from }) => from === name) ? "lit" : "");
 
+  const frame = useRef(/** @type {HTMLElement | null} */ (null));
+  useEffect(() => {
+    const card = frame.current;
+    card?.scrollTo({ left: (card.scrollWidth * (centres[status].x - left)) / width - card.clientWidth / 2 });
+  }, [status, downwards]);
+
   return html`
-    <svg class="diagram" role="img" aria-label="The workflow. This order is at ${words(status)}." width=${width} viewBox="${left} ${top} ${width} ${height}">
-      ${arrows.map(({ label, lit, path, middle, tip, angle }) => html`
-        <g class="arrow ${lit ? "lit" : ""}">
-          <path d=${path} />
-          <path d="M-6 -4L0 0L-6 4" transform="translate(${tip.x} ${tip.y}) rotate(${angle})" />
-          <text x=${middle.x} y=${middle.y}>${label}</text>
-        </g>`)}
-      ${Object.entries(centres).map(([name, { x, y }]) => html`
-        <g class="state ${stateClass(name)}">
-          <rect x=${x - box.x / 2} y=${y - box.y / 2} width=${box.x} height=${box.y} rx=${box.y / 2} />
-          <text x=${x} y=${y}>${words(name)}</text>
-        </g>`)}
-    </svg>`;
+    <section class="card scroller" aria-label="Workflow" tabindex="0" ref=${frame}>
+      <svg class="diagram" role="img" aria-label="The workflow. This order is at ${words(status)}."
+        style=${{ minWidth: `${width * MIN_SCALE}px` }} width=${width} viewBox="${left} ${top} ${width} ${height}">
+        ${arrows.map(({ label, lit, path, middle, tip, angle }) => html`
+          <g class="arrow ${lit ? "lit" : ""}">
+            <path d=${path} />
+            <path d="M-6 -4L0 0L-6 4" transform="translate(${tip.x} ${tip.y}) rotate(${angle})" />
+            <text x=${middle.x} y=${middle.y}>${label}</text>
+          </g>`)}
+        ${Object.entries(centres).map(([name, { x, y }]) => html`
+          <g class="state ${stateClass(name)}">
+            <rect x=${x - box.x / 2} y=${y - box.y / 2} width=${box.x} height=${box.y} rx=${box.y / 2} />
+            <text x=${x} y=${y}>${words(name)}</text>
+          </g>`)}
+      </svg>
+    </section>`;
 }
 
 /** The states, grouped by how many transitions they are from the initial one. The server refuses unreachable states. */

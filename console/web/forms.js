@@ -2,12 +2,14 @@
 /** @import { ComponentChildren } from "./vendor-preact.js" */
 import { CURRENCIES, decimal } from "./format.js";
 import { changed } from "./live.js";
-import { newKey } from "./orderd.js";
+import { newKey, Problem } from "./orderd.js";
 import { Failure, html } from "./ui.js";
 import { useRef, useState } from "./vendor-hooks.js";
 import { render } from "./vendor-preact.js";
 
 /** @typedef {(fields: Record<string, string>, options: {key: string}) => Promise<any>} Submit */
+
+const WENT_THROUGH = "Your earlier try went through after all, so this one was not made. Check the result before you send it again.";
 
 /**
  * The idempotency key changes only after a success, so pressing again after a lost answer cannot do the thing twice.
@@ -27,7 +29,9 @@ function useSubmit(submit) {
       setState({});
       changed();
     } catch (error) {
-      setState({ error: /** @type {Error} */ (error) });
+      const wentThrough = error instanceof Problem && error.code === "idempotency-key-reused";
+      if (wentThrough) attempt.key = newKey();
+      setState({ error: wentThrough ? new Error(WENT_THROUGH) : /** @type {Error} */ (error) });
     } finally {
       attempt.running = false;
     }

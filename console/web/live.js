@@ -20,22 +20,31 @@ export function changed(subject) {
  */
 export function useStream(onEnd) {
   const [connected, setConnected] = useState(false);
-  const [hidden, setHidden] = useState(document.hidden);
-  useListener(document, "visibilitychange", () => setHidden(document.hidden));
-
   useEffect(() => {
-    // A browser opens six connections to a host, so six hidden tabs that each kept a stream would stall the seventh.
-    if (hidden) return;
-    const stop = new AbortController();
+    let stop = new AbortController();
     const onConnection = (/** @type {boolean} */ open) => {
       setConnected(open);
       if (open) changed(); // whatever happened while nobody listened
     };
-    (async () => {
-      for await (const event of api.events({ signal: stop.signal, onConnection })) changed(event.subject);
-    })().catch(onEnd);
-    return () => stop.abort();
-  }, [hidden]);
+    // A browser opens six connections to a host, so six hidden pages that each kept a stream would stall the seventh.
+    // The stream ends in the listener itself, because a page that is left for another is frozen right after it.
+    async function followWhileVisible() {
+      stop.abort();
+      if (document.hidden) return;
+      stop = new AbortController();
+      try {
+        for await (const event of api.events({ signal: stop.signal, onConnection })) changed(event.subject);
+      } catch (error) {
+        onEnd(/** @type {Error} */ (error));
+      }
+    }
+    document.addEventListener("visibilitychange", followWhileVisible);
+    followWhileVisible();
+    return () => {
+      document.removeEventListener("visibilitychange", followWhileVisible);
+      stop.abort();
+    };
+  }, []);
   return connected;
 }
 

@@ -36,7 +36,7 @@ export function OrderPage({ id }) {
     ${order.attention?.map((flag) => html`<p class="notice warn"><strong>${words(flag)}.</strong> ${ATTENTION[flag]}</p>`)}
     ${order.transitions.map(({ name, blockers }) => blockers.length > 0 && html`
       <p class="notice" id="blockers-${name}"><strong>${words(name)} is blocked.</strong> ${blockers.map(({ message }) => message).join(" ")}</p>`)}
-    <div class="card"><${Diagram} status=${order.status} history=${history.events} /></div>
+    <${Diagram} status=${order.status} history=${history.events} />
     <div class="split">
       <div class="stack">
         <${Lines} order=${order} />

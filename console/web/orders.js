@@ -64,7 +64,7 @@ function Filters({ query }) {
   };
   return html`
     <form class="filters" role="search" onChange=${apply} onSubmit=${apply}>
-      <${Field} label="Search" name="search" type="search" placeholder="Order id, reference or customer" value=${query.search ?? ""} />
+      <${Field} label="Search" name="search" type="search" placeholder="Id, reference, customer" value=${query.search ?? ""} />
       <${Field} label="Status">
         <select name="status" value=${query.status ?? ""}>
           <option value="">Any</option>

@@ -44,6 +44,7 @@ export function List({ path, query, columns, empty, watch, expand }) {
   // A cursor belongs to one filter, so another filter starts again at the first page.
   const filter = JSON.stringify([path, query]);
   const [trail, setTrail] = useState({ filter, cursors: /** @type {string[]} */ ([]) });
+  if (trail.filter !== filter) setTrail({ filter, cursors: [] });
   const cursors = trail.filter === filter ? trail.cursors : [];
   const cursor = cursors.at(-1);
 

@@ -40,6 +40,12 @@ export function Tabs({ tabs }) {
     </nav>`;
 }
 
+/** The server's own words for these count in minor units, which would mislead here. @type {Record<string, string>} */
+const MONEY_PROBLEMS = {
+  "insufficient-funds": "The wallet does not hold that much.",
+  "amount-out-of-range": "The amount is out of range: more than is left to pay or refund, or a total below zero or too large.",
+};
+
 /** @param {{error?: Error}} props */
 export function Failure({ error }) {
   if (!error) return null;
@@ -49,7 +55,7 @@ export function Failure({ error }) {
   return html`
     <div class="notice bad" role="alert">
       <strong>${error.body.title}</strong>
-      <p>${error instanceof Blocked ? error.blockers.map((blocker) => blocker.message).join(" ") : error.message}</p>
+      <p>${error instanceof Blocked ? error.blockers.map((blocker) => blocker.message).join(" ") : (MONEY_PROBLEMS[error.code] ?? error.message)}</p>
       ${error.code && html`<small><a href="/problems/${error.code}" target="_blank">What to do</a> · Request ${error.body.request_id}</small>`}
     </div>`;
 }

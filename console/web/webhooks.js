@@ -8,7 +8,7 @@ import { api } from "./session.js";
 import { List } from "./table.js";
 import { badge, Empty, Heading, href, html, Pending, Tabs, time } from "./ui.js";
 
-/** @typedef {{id: number, url: string, types: string[] | null, created_at: string, failed?: boolean, retrying?: boolean}} Webhook */
+/** @typedef {{id: number, url: string, types: string[] | null, created_at: string, health?: [text: string, tone: string]}} Webhook */
 /**
  * @typedef {{id: number, position: number, type: string, status: "pending" | "delivered" | "failed", attempts: number,
  *   last_status: number | null, last_error: string | null, next_attempt_at: string | null, created_at: string}} Delivery
@@ -27,21 +27,24 @@ export function WebhooksPage() {
   const columns = [
     ["Address", (webhook) => html`<a class="row-link" href="#/webhooks/${webhook.id}">${webhook.url}</a>`],
     ["Events", typesOf],
-    ["Deliveries", ({ failed, retrying }) => (failed ? badge("Some failed", "bad") : retrying ? badge("Retrying", "warn") : badge("No failures", "good"))],
+    ["Deliveries", ({ health }) => health && badge(...health)],
     ["Actions", (webhook) => html`<button class="small bad" onClick=${() => remove(webhook)}>Delete</button>`, "actions"],
   ];
   return html`
     <${Heading} title="Webhooks"><button class="primary" onClick=${createWebhook}>New webhook</button><//>
-    <${List} path="/webhooks" columns=${columns} watch=${WATCH} expand=${withTrouble}
+    <${List} path="/webhooks" columns=${columns} watch=${WATCH} expand=${withHealth}
       empty=${html`<${Empty} title="No webhooks yet" hint="A webhook sends each event to your server, and keeps trying for three days." />`} />`;
 }
 
 /** @param {Webhook[]} webhooks @param {boolean} _ @param {Options} options */
-function withTrouble(webhooks, _, options) {
+function withHealth(webhooks, _, options) {
   return Promise.all(webhooks.map(async (webhook) => {
     const deliveries = (/** @type {string} */ status) => api.get(`/webhooks/${webhook.id}/deliveries`, { status }, options);
     const [failed, pending] = await Promise.all([deliveries("failed"), deliveries("pending")]);
-    return { ...webhook, failed: failed.data.length > 0, retrying: pending.data.some(hasFailed) };
+    let health = ["Up to date", "good"];
+    if (pending.data.length) health = [pending.data.some(hasFailed) ? "Retrying" : "Behind", "warn"];
+    if (failed.data.length) health = ["Some failed", "bad"];
+    return { ...webhook, health };
   }));
 }
 

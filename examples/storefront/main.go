@@ -58,6 +58,7 @@ func run(listen, binary string) error {
 	}
 
 	adminKey := rand.Text()
+	//nolint:gosec // the binary is the user's own choice
 	orderd := exec.CommandContext(ctx, binary, "--listen=127.0.0.1:0", "--db="+filepath.Join(dir, "orderd.db"), "--cors-origins="+origin)
 	orderd.Env = []string{"ORDERD_ADMIN_KEY=" + adminKey}
 	url, err := start(orderd)

@@ -70,10 +70,12 @@ async function show(latest) {
   element("balance").textContent = euros((await orderd.get(`/wallets/${session.wallet_id}`)).balance);
 }
 
-/** A problem's message is written for people, so the page shows it as it is. @param {() => Promise<void>} work */
+/** @param {() => Promise<void>} work */
 function attempt(work) {
   element("failure").textContent = "";
-  work().catch((error) => (element("failure").textContent = error.message));
+  work().catch((error) => {
+    element("failure").textContent = error.code === "insufficient-funds" ? "Your wallet does not hold that much." : error.message;
+  });
 }
 
 /** @param {string} path @param {RequestInit} [request] */

@@ -1,0 +1,31 @@
+package browser_test
+
+import (
+	"testing"
+
+	"orderd/tests/harness"
+)
+
+func TestTwoTabsOnOneArticle(t *testing.T) {
+	c := start(t, harness.Options{})
+	first := signIn(t, c, c.As("editor"), "/articles").click("New article")
+	first.fill("Title", "Returns").fill("Body", "Within 14 days.").click("Create article").see("Version 1")
+	second := signIn(t, c, c.Admin(), "/articles/1").expectLog("409", "404")
+
+	second.fill("Body", "Within 14 days.\nKeep the receipt.")
+	first.fill("Body", "Within 30 days.").click("Save").see("Version 2")
+
+	second.see("Somebody saved version 2").click("Save")
+	second.want(".theirs", "Returns", "Within 30 days.").want("mark", "Within 30 days.").want("textarea", "Within 14 days.\nKeep the receipt.")
+	c.Admin().Get("/articles/1").Has(`{"version": 2, "body": "Within 30 days."}`)
+
+	const merged = "Within 30 days.\nKeep the receipt."
+	second.fill("Body", merged).click("Save over version 2").see("Version 3").want(".theirs")
+	first.want("textarea", merged)
+
+	// What is typed outlives a visit to another page, and even the article.
+	second.fill("Body", "Unsaved thoughts").click("Orders").see("No orders yet").visit("/articles/1").want("textarea", "Unsaved thoughts")
+	first.expectLog("404").click("Delete", "Delete article").see("No articles yet")
+	second.see("has been deleted").click("Create article").see("Version 1")
+	c.Admin().Get("/articles/2").Has(`{"title": "Returns", "body": "Unsaved thoughts"}`)
+}
