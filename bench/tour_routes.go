@@ -28,7 +28,8 @@ func (t *tour) orders() {
 func (t *tour) lists() {
 	first := t.get("/orders/{id}, the oldest", rareOrder).textMember("created_at")
 	now := time.Now().UTC().Format(time.RFC3339Nano)
-	cursor := t.get("/orders").textMember("next_cursor")
+	t.get("/orders")
+	cursor := t.get("/orders?limit=1").textMember("next_cursor")
 	t.get("/orders?cursor={cursor}", cursor)
 	t.get("/orders?limit=500")
 	t.get("/orders?status=delivered, common")
