@@ -115,11 +115,9 @@ func losesNoUpdate(t *testing.T, nodes [2]kv.Store) {
 		wg.Go(func() {
 			for range rounds {
 				n, err := increment(t.Context(), nodes[caller%2], "counter")
-				if !assert.NoError(t, err) {
-					return
-				}
 				_, repeated := seen.LoadOrStore(n, true)
 				assert.False(t, repeated, "two callers were given %d", n)
+				assert.NoError(t, err)
 			}
 		})
 	}

@@ -16,7 +16,6 @@ import (
 
 	"github.com/go-redis/redis_rate/v10"
 	goredis "github.com/redis/go-redis/v9"
-
 	"orderd/internal/testservers"
 	"orderd/kv"
 	"orderd/kv/redis"
