@@ -50,22 +50,22 @@ func admit(t *testing.T, s *Service, route int, limit string) (int, http.Header)
 
 func TestMistakesInTheConfigNameTheirLine(t *testing.T) {
 	const good = "{policy: fixed_window, limit: 1, interval: 1s}"
-	for text, want := range map[string]string{
-		"limits: [a]":                              "line 1: limits must be a mapping",
-		"limits:\n  a: 60":                         "line 2: the limit a must be a mapping",
-		"limits:\n  a:":                            "line 2: the limit a: policy must be",
-		"limits:\n  a/b: " + good:                  `line 2: the limit name "a/b"`,
-		"limits:\n  a: " + good + "\n  a: " + good: `line 3: limits has "a" twice, first on line 2`,
-		"limits:\n  a:\n    policy: fixed_window\n    limt: 1":                     `line 4: the limit a: unknown key "limt"`,
-		"limits:\n  a:\n    limit: 1.5":                                            "line 3: the limit a: limit must be a whole number",
-		"limits:\n  a:\n    interval: 60":                                          "line 3: the limit a: interval must be a duration",
-		"limits:\n  a:\n    on_failure: close":                                     "line 3: the limit a: on_failure must be open or closed",
-		"limits:\n  a: {policy: token_bucket, limit: 1, interval: 1s}":             "line 2: the limit a: refill must be",
-		"route_limits:\n  POST /transfers: free\n  GET /orders/1: free":            `line 3: there is no route "GET /orders/1"`,
-		"route_limits:\n  POST /transfers: free\n  GET /orders/{id}: professional": `line 3: there is no limit "professional"`,
+	for _, c := range []struct{ text, want string }{
+		{"limits: [a]", "line 1: limits must be a mapping"},
+		{"limits:\n  a: 60", "line 2: the limit a must be a mapping"},
+		{"limits:\n  a:", "line 2: the limit a: policy must be"},
+		{"limits:\n  a/b: " + good, `line 2: the limit name "a/b"`},
+		{"limits:\n  a: " + good + "\n  a: " + good, `line 3: limits has "a" twice, first on line 2`},
+		{"limits:\n  a:\n    policy: fixed_window\n    limt: 1", `line 4: the limit a: unknown key "limt"`},
+		{"limits:\n  a:\n    limit: 1.5", "line 3: the limit a: limit must be a whole number"},
+		{"limits:\n  a:\n    interval: 60", "line 3: the limit a: interval must be a duration"},
+		{"limits:\n  a:\n    on_failure: close", "line 3: the limit a: on_failure must be open or closed"},
+		{"limits:\n  a: {policy: token_bucket, limit: 1, interval: 1s}", "line 2: the limit a: refill must be"},
+		{"route_limits:\n  POST /transfers: free\n  GET /orders/1: free", `line 3: there is no route "GET /orders/1"`},
+		{"route_limits:\n  POST /transfers: free\n  GET /orders/{id}: professional", `line 3: there is no limit "professional"`},
 	} {
-		_, err := load(t, text)
-		assert.ErrorContains(t, err, "orderd.yaml, "+want)
+		_, err := load(t, c.text)
+		assert.ErrorContains(t, err, "orderd.yaml, "+c.want)
 	}
 }
 
