@@ -72,7 +72,8 @@ func (r *Request) readObject() ([]byte, error) {
 		return []byte("{}"), nil
 	case body[0] != '{':
 		return nil, problem.Invalid("", "The body must be a JSON object.")
-	case bytes.Count(body, []byte("{"))+bytes.Count(body, []byte("[")) > maxNesting || bytes.Contains(body, []byte(`\u0000`)):
+	case bytes.Count(body, []byte("{"))+bytes.Count(body, []byte("[")) > maxNesting,
+		bytes.Count(body, []byte(",")) >= MaxItems, bytes.Contains(body, []byte(`\u0000`)):
 		return body, checkShape(body)
 	}
 	return body, nil
