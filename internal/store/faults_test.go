@@ -1,0 +1,193 @@
+package store_test
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+	"sync"
+	"testing"
+	"testing/synctest"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"orderd/internal/admin"
+	"orderd/internal/store"
+	"orderd/internal/testservers"
+)
+
+// A fault is SQL that fails, run in the middle of a request's write.
+type fault struct {
+	sql string
+	// status is what the request must get; 0 means that it is run again, and succeeds.
+	status int
+	// fatal says that the writes before it in its batch go down with it.
+	fatal bool
+}
+
+var (
+	brokenConstraint = fault{sql: `UPDATE counters SET value = NULL`, status: 500}
+	lostRace         = fault{sql: `INSERT INTO counters VALUES ('fence', 0)`}
+)
+
+func TestEveryStatementOfEveryWriteMayFail(t *testing.T) {
+	t.Parallel()
+	for name, f := range map[string]fault{
+		"a broken constraint":                brokenConstraint,
+		"a lost race":                        lostRace,
+		"an unexpected error":                {`SELECT abs(-9223372036854775807 - 1)`, 503, true},
+		"an error that ends the transaction": {`INSERT OR ROLLBACK INTO counters VALUES ('fence', 0)`, 503, true},
+	} {
+		t.Run("sqlite/"+name, func(t *testing.T) {
+			t.Parallel()
+			// With the clock stopped, a batch holds exactly the writes that were queued for it.
+			synctest.Test(t, func(t *testing.T) { failEach(t, store.SQLitePath(t), f, synctest.Wait) })
+		})
+	}
+	for name, f := range map[string]fault{
+		"a broken constraint": brokenConstraint,
+		"a lost connection":   {sql: `SELECT pg_terminate_backend(pg_backend_pid())`, status: 503},
+	} {
+		t.Run("postgres/"+name, func(t *testing.T) {
+			t.Parallel()
+			failEach(t, testservers.PostgresURL(t), f, func() {})
+		})
+	}
+}
+
+// saboteur plants a fault in one request, the victim, and surrounds each of its writes with those of two neighbours.
+type saboteur struct {
+	fault
+
+	shop   *shop
+	db     *store.DB
+	queued func() // returns once the writes that were started are waiting for the writer
+
+	countdown  int // the victim's statements until the fault; below 0 once it has struck
+	neighbours int // how many of their writes were acknowledged
+}
+
+type victimMark struct{}
+
+func failEach(t *testing.T, source string, f fault, queued func()) {
+	t.Helper()
+	db := store.OpenForTest(t, source)
+	s := &saboteur{fault: f, db: db, queued: queued}
+	s.shop = newShop(t, db.Watched(&store.Spy{Around: s.surround, Before: s.strike}))
+	for kind, prepare := range writes {
+		// An undisturbed run shows how many statements there are, and which rows a whole write adds.
+		const plenty = 1000
+		r := prepare(s.shop)
+		before := s.state()
+		require.Less(t, s.send(r, plenty), 300, kind)
+		statements, whole := plenty-s.countdown, s.state().growthSince(before)
+		require.Greater(t, statements, 1, kind)
+
+		r, before = prepare(s.shop), nil
+		for n := range statements {
+			if before == nil {
+				before = s.state()
+			}
+			status, where := s.send(r, n), fmt.Sprintf("%s, before statement %d of %d", kind, n+1, statements)
+			require.Negative(t, s.countdown, where)
+			if f.status != 0 {
+				require.Equal(t, f.status, status, where)
+				require.Equal(t, before, s.state(), where)
+				continue
+			}
+			require.Less(t, status, 300, where)
+			require.Equal(t, whole, s.state().growthSince(before), where)
+			r, before = prepare(s.shop), nil
+		}
+		before = s.state()
+		s.shop.must(r) // under the same key as all its failures
+		require.Equal(t, whole, s.state().growthSince(before), kind)
+	}
+	var mismatches strings.Builder
+	require.NoError(t, admin.Verify(t.Context(), db, &mismatches, io.Discard), &mismatches)
+	var stored int
+	require.NoError(t, db.Read(t.Context()).Get(&stored, `SELECT count(*) FROM wallets WHERE currency = 'CHF'`))
+	assert.Equal(t, s.neighbours, stored, "the neighbours' writes that were acknowledged, and no others")
+}
+
+func (s *saboteur) send(r request, countdown int) (status int) {
+	s.countdown = countdown
+	return s.shop.send(context.WithValue(s.shop.t.Context(), victimMark{}, true), r).Code
+}
+
+func (s *saboteur) strike(ctx context.Context, tx *store.Tx) error {
+	if ctx.Value(victimMark{}) == nil {
+		return nil
+	}
+	if s.countdown--; s.countdown == -1 {
+		return tx.Exec(s.sql)
+	}
+	return nil
+}
+
+func (s *saboteur) surround(ctx context.Context, write func()) {
+	if ctx.Value(victimMark{}) == nil {
+		write()
+		return
+	}
+	t, start, armed := s.shop.t, make(chan struct{}), s.countdown >= 0
+	neighbour := func() int {
+		return s.shop.send(t.Context(), post("/wallets", `{"customer_id": %q, "currency": "CHF"}`, rand.Text()).with("Idempotency-Key", "")).Code
+	}
+	var (
+		batch         sync.WaitGroup
+		ahead, behind int
+	)
+	for _, member := range []func(){
+		func() { _ = s.db.Write(ctx, func(*store.Tx) error { <-start; return nil }) },
+		func() { ahead = neighbour() }, write, func() { behind = neighbour() },
+	} {
+		batch.Go(member)
+		s.queued()
+	}
+	close(start)
+	batch.Wait()
+	if s.neighbours += 2; s.fatal && armed && s.countdown < 0 {
+		s.neighbours--
+		assert.Equal(t, http.StatusServiceUnavailable, ahead)
+	} else {
+		assert.Equal(t, http.StatusCreated, ahead)
+	}
+	assert.Equal(t, http.StatusCreated, behind)
+}
+
+// state is, for each table, its number of rows and a sum of what can change in them. The neighbours' rows are left out.
+type state map[string][2]int64
+
+var stateQuery = func() string {
+	var parts []string
+	for rows, sum := range map[string]string{
+		"orders": "version + length(status || lines || metadata) + amount_paid + amount_refunded", "articles": "version",
+		"wallets WHERE currency <> 'CHF'": "id * balance", "payments": "refunded", "early_refunds": "refunded", "counters": "value",
+		"leases": "0", "transfers": "0", "entries": "0", "refunds": "0", "events": "0", "idempotency_keys": "0", "api_keys": "0", "tokens": "0",
+	} {
+		parts = append(parts, fmt.Sprintf("SELECT '%s', count(*), CAST(COALESCE(sum(%s), 0) AS BIGINT) FROM %s", strings.Fields(rows)[0], sum, rows))
+	}
+	return strings.Join(parts, " UNION ALL ")
+}()
+
+func (s *saboteur) state() state {
+	rows, err := s.db.Read(s.shop.t.Context()).Rows(stateQuery)
+	require.NoError(s.shop.t, err)
+	all := state{}
+	for _, row := range rows {
+		all[row[0].(string)] = [2]int64{row[1].(int64), row[2].(int64)}
+	}
+	return all
+}
+
+func (now state) growthSince(before state) map[string]int64 {
+	growth := map[string]int64{}
+	for table := range now {
+		growth[table] = now[table][0] - before[table][0]
+	}
+	return growth
+}
