@@ -106,7 +106,7 @@ func TestFeedAndStreamGiveEachRoleWhatItMayRead(t *testing.T) {
 		assert.JSONEq(t, redacted.Body, openStream(t, readers["ada"], "after=0").message()["data"])
 
 		// In a long feed, a customer's events are found another way.
-		c.Exec(`WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 6000)
+		c.Exec(`WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 1500)
 			INSERT INTO events (type, subject, version, changed, actor, request_id, at, data)
 			SELECT 'article.deleted', 'article:' || (i + 1), 1, '', 'admin', 'r', 0, '{}' FROM n`)
 		c.Order("cart", harness.M{"customer_id": "ada"})

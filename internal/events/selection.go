@@ -13,7 +13,7 @@ import (
 
 // shortRange is the most events that are checked one by one for a customer. Beyond it, starting from the customer's
 // own orders and wallets is cheaper.
-const shortRange = 5000
+const shortRange = 1000
 
 const (
 	// owners are the customers that may see the event e: its order's, and those of its transfer's two wallets.
@@ -84,7 +84,7 @@ func readersOf(kind string) httpapi.Role {
 
 // has reports whether an event that was read for all staff is selected.
 func (s selection) has(e entry) bool {
-	return slices.Contains(s.types, e.kind) && (s.caller.Role != httpapi.Warehouse || strings.HasPrefix(e.subject, "order:"))
+	return slices.Contains(s.types, e.kind) && (s.caller.Role != httpapi.Warehouse || !strings.HasPrefix(e.subject, "payment:"))
 }
 
 // read returns the selected events after one position and up to another. It stops at limit events, or once it has
@@ -125,7 +125,7 @@ func (s selection) query(after, upTo int64) (query string, args []any) {
 		position, where, args = "position + 0", ` AND subject IN (`+subjects+`)`, append(args, id, id)
 	}
 	if s.caller.Role == httpapi.Warehouse {
-		where += ` AND substr(subject, 1, 6) = 'order:'` // An unmatched payment is no order's event.
+		where += ` AND substr(subject, 1, 8) <> 'payment:'` // An unmatched payment is no order's event.
 	}
 	if len(s.types) < len(Types) {
 		where += ` AND type IN ('` + strings.Join(s.types, "', '") + `')`

@@ -150,7 +150,8 @@ func deliver(ctx context.Context, to *receiver, jobs []*job) {
 // record stores a round's outcomes. It leaves alone a delivery that someone has asked to retry since the round started.
 func record(tx *store.Tx, webhookID int64, jobs []*job, started store.Time) error {
 	const (
-		which     = ` WHERE webhook_id = ? AND id = ? AND next_attempt_at <= ?`
+		// COALESCE keeps a planner on the primary key: the index of what is due looks empty until there is a backlog.
+		which     = ` WHERE webhook_id = ? AND id = ? AND COALESCE(next_attempt_at <= ?, false)`
 		attempted = `UPDATE deliveries SET attempts = attempts + 1, status = ?, next_attempt_at = ?,
 			last_status = NULLIF(?, 0), last_error = NULLIF(?, '')` + which
 	)
