@@ -72,7 +72,8 @@ func TestFeedAndStreamGiveEachRoleWhatItMayRead(t *testing.T) {
 		admin.Post("/articles", harness.M{"title": "Mugs"}).Want(201)
 		ada, bob := c.Wallet("ada", 500), c.Wallet("bob", 0)
 		admin.Post(order+"/payments", harness.M{"provider": "bank", "external_id": "b1", "amount": 5, "currency": "EUR"}).Want(201)
-		admin.Keyed().Post("/transfers", harness.M{"source": harness.ID(ada), "destination": harness.ID(bob), "amount": 1, "currency": "EUR"}).Want(201)
+		transfer := harness.M{"source": harness.ID(ada), "destination": harness.ID(bob), "amount": 1, "currency": "EUR"}
+		admin.Keyed().Post("/transfers", transfer).Want(201)
 		c.Exec(`INSERT INTO events (type, subject, version, changed, actor, request_id, at, data) VALUES ('payment.recorded', 'payment:9', 1, '',
 			'stripe', 'r', 0, '{"payment_id": 9, "provider": "stripe", "amount": 1, "currency": "EUR"}')`)
 		c.Order("cart", harness.M{"customer_id": "bob"})

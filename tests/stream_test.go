@@ -157,7 +157,8 @@ func TestOneCustomerCannotTakeEveryStream(t *testing.T) {
 
 func TestStalledReadersHoldNothingUp(t *testing.T) {
 	t.Parallel()
-	harness.EachPrivate(t, harness.Options{Setups: bothEngines, Nodes: 1, DBParams: "pool_max_conns=2"}, func(t *testing.T, c *harness.Cluster) {
+	options := harness.Options{Setups: bothEngines, Nodes: 1, DBParams: "pool_max_conns=2"}
+	harness.EachPrivate(t, options, func(t *testing.T, c *harness.Cluster) {
 		// 16 MB is more than the sockets' buffers take, so the server's writes to these readers block.
 		const articles = 40
 		admin := c.Admin().Unchecked().With("Accept-Encoding", "identity")

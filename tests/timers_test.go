@@ -31,8 +31,8 @@ transitions:
 `
 }
 
-func makeDue(cl harness.Client, order string) *harness.Response {
-	return cl.Patch(order, harness.M{"version": cl.Get(order).Int("version"), "due_at": "2020-01-01T00:00:00Z"}).Want(200)
+func makeDue(cl harness.Client, order string) {
+	cl.Patch(order, harness.M{"version": cl.Get(order).Int("version"), "due_at": "2020-01-01T00:00:00Z"}).Want(200)
 }
 
 func awaitOrderStatus(t *testing.T, c *harness.Cluster, order, status string) (r *harness.Response) {

@@ -176,7 +176,18 @@ func TestAFailingReceiverDelaysNoOtherAndMissesNothing(t *testing.T) {
 		for _, call := range failing.received() {
 			assert.Equal(t, ids[call.Position], call.id)
 		}
-		harness.Eventually(t, "the metric counts what is pending", func() bool { return c.Metric("orderd_webhook_backlog") >= 31 })
+	})
+}
+
+func TestRejectedEventsDoNotHoldUpLaterOnes(t *testing.T) {
+	t.Parallel()
+	harness.EachPrivate(t, loopbackWebhooks, func(t *testing.T, c *harness.Cluster) {
+		h := newHookReceiver(t, c, func(_ *http.Request, e feedEvent) int {
+			return map[bool]int{true: 200, false: 500}[e.Type == "order.created"]
+		})
+		harness.Together(t, 100, func(int) int { return c.Admin().Post("/articles", harness.M{"title": "Mugs"}).Want(201).Status })
+		c.Order("cart")
+		assert.Equal(t, "order:1", h.await(t, 1)[0].Subject)
 	})
 }
 
@@ -221,6 +232,8 @@ func TestDeliveriesFailAfterThreeDaysAndArePrunedLater(t *testing.T) {
 		d := awaitDelivery(t, c, h.path, "pending").Has(`{"id": 1, "type": "order.created", "last_status": 307}`)
 		assert.Contains(t, d.Str("last_error"), "redirect")
 		assert.Equal(t, 72*time.Hour.Microseconds(), int64(c.QueryInt(`SELECT expires_at - created_at FROM deliveries`)))
+		c.Node(0).Restart() // which counts the backlog at once
+		harness.Eventually(t, "the metric counts what is pending", func() bool { return c.Metric("orderd_webhook_backlog") == 1 })
 
 		c.Exec(`UPDATE deliveries SET expires_at = created_at`)
 		awaitDelivery(t, c, h.path, "failed").Has(`{"next_attempt_at": null, "last_status": 307}`)

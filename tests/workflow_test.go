@@ -92,7 +92,7 @@ func TestAWorkflowThatDoesNotFitStopsTheStart(t *testing.T) {
 func TestWorkflowCommands(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
-	broken := strings.NewReplacer("to: paid", "to: payed", "[backend]}", "[boss]}").Replace(expiringWorkflow("1h"))
+	broken := strings.NewReplacer("to: paid", "to: gone", "[backend]}", "[boss]}").Replace(expiringWorkflow("1h"))
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "bad.yaml"), []byte(broken), 0o600))
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "good.yaml"), []byte(expiringWorkflow("1h")), 0o600))
 	run := func(env []string, args ...string) harness.Result {
@@ -106,7 +106,7 @@ func TestWorkflowCommands(t *testing.T) {
 
 	bad := run(nil, "check", "bad.yaml")
 	assert.Equal(t, 1, bad.Code)
-	assert.Regexp(t, `bad.yaml:8: unknown role "boss".*\n.*bad.yaml:9: unknown state "payed"`, bad.Stderr)
+	assert.Regexp(t, `bad.yaml:8: unknown role "boss".*\n.*bad.yaml:9: unknown state "gone"`, bad.Stderr)
 	assert.Contains(t, run(nil, "check", "none.yaml").Stderr, "none.yaml: no such file")
 
 	assert.Contains(t, run(nil, "diagram", "good.yaml", "--format", "dot").Stdout, `[label="expire (after 1h)"]`)

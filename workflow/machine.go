@@ -50,5 +50,6 @@ func (w *Workflow) Fire(t *Transition, f *Facts) (to string, blockers []Blocker)
 	if _, self := errors.AsType[fsm.NoTransitionError](err); err == nil || self {
 		return m.Current(), nil
 	}
-	return "", []Blocker{{"wrong_status", "The order is " + f.Status + "; " + t.Name + " needs it to be " + strings.Join(t.From, " or ") + "."}}
+	message := "The order is " + f.Status + "; " + t.Name + " needs it to be " + strings.Join(t.From, " or ") + "."
+	return "", []Blocker{{"wrong_status", message}}
 }

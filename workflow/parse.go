@@ -18,7 +18,7 @@ const maxFileSize = 1 << 20
 
 // Load reads and checks a workflow file.
 func Load(path string) (*Workflow, error) {
-	f, err := os.Open(path) //nolint:gosec // The operator names the file.
+	f, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
@@ -54,17 +54,7 @@ func Parse(name string, src []byte) (*Workflow, error) {
 func (r *reader) document(src []byte) *yaml.Node {
 	var documents []yaml.Node
 	if err := yaml.Load(src, &documents, yaml.WithAllDocuments()); err != nil {
-		line, message := 1, err.Error()
-		if e, ok := errors.AsType[*yaml.LoadError](err); ok {
-			line, message = e.Mark.Line, e.Message
-			if e.Stage == yaml.ReaderStage { // which knows only the offset
-				line = 1 + bytes.Count(src[:min(e.Mark.Index, len(src))], []byte("\n"))
-				message += "; save the file as plain text in UTF-8"
-			}
-			if e.ContextMsg != "" {
-				message += fmt.Sprintf(" %s that starts on line %d", e.ContextMsg, e.ContextMark.Line)
-			}
-		}
+		line, message := explainYAML(err, src)
 		r.failf(line, "not valid YAML: %s", message)
 		return nil
 	}
@@ -79,6 +69,24 @@ func (r *reader) document(src []byte) *yaml.Node {
 		}
 	}
 	return root
+}
+
+func explainYAML(err error, src []byte) (line int, message string) {
+	e, ok := errors.AsType[*yaml.LoadError](err)
+	if !ok {
+		return 1, err.Error()
+	}
+	if e.Stage == yaml.ReaderStage { // which knows only the offset
+		return 1 + bytes.Count(src[:min(e.Mark.Index, len(src))], []byte("\n")), e.Message + "; save the file as plain text in UTF-8"
+	}
+	message = e.Message
+	if e.ContextMsg != "" {
+		message += fmt.Sprintf(" %s that starts on line %d", e.ContextMsg, e.ContextMark.Line)
+	}
+	if bytes.ContainsAny(src, "\t\u00a0") {
+		message += "; the file has tabs or no-break spaces, where YAML wants plain spaces"
+	}
+	return e.Mark.Line, message
 }
 
 func (r *reader) workflow(root *yaml.Node) *Workflow {

@@ -77,7 +77,7 @@ func TestMistakesAreNamedWithTheirLine(t *testing.T) {
 		{"apply: close", "apply: touch", `:5: the timeout applies touch, which does not leave "open"`},
 		{"  closed:\n", "  closed: {timeout: {after: 1s, apply: close}}\n", `:6: the timeout applies close, which does not leave "closed"`},
 		{"  closed:\n", "  closed:\n  lost:\n", `:7: state "lost" cannot be reached from "open"`},
-		{"  closed:\n", "  closed:\n  closed:\n", `:7: states has "closed" twice, first on line 6`},
+		{"  closed:\n", "  closed: {}\n  closed:\n", `:7: states has "closed" twice, first on line 6`},
 		{"[open]", "[open, open]", `:9: state "open" is listed twice`},
 		{"[open]", "[]", `:9: transition close starts from no state`},
 		{"[open]", "[open, closed]", `:8: settling with close leads back to "closed"`},
@@ -102,10 +102,15 @@ func TestMistakesAreNamedWithTheirLine(t *testing.T) {
 		{small, strings.Repeat("#", maxFileSize+1), `:1: the file is larger than 1 MiB`},
 	} {
 		_, err := Parse("shop.yaml", []byte(strings.Replace(small, c.old, c.with, 1)))
-		if assert.ErrorContains(t, err, "shop.yaml"+c.want) { //nolint:testifylint // The other cases are still worth seeing.
+		if assert.ErrorContains(t, err, "shop.yaml"+c.want) {
 			assert.NotContains(t, err.Error(), "\n", "one mistake makes one message")
 		}
 	}
+}
+
+func TestInvisibleIndentationIsNamed(t *testing.T) {
+	_, err := Parse("shop.yaml", []byte(strings.ReplaceAll(small, "  ", "\t")))
+	assert.ErrorContains(t, err, "the file has tabs")
 }
 
 func TestAllMistakesAreReportedInFileOrder(t *testing.T) {

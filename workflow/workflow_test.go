@@ -111,9 +111,11 @@ func TestAdminMayApplyAnything(t *testing.T) {
 func TestCoversNamesStoredStatusesThatAreMissing(t *testing.T) {
 	w := parse(t, small)
 	require.NoError(t, w.Covers([]string{"closed"}))
-	assert.ErrorContains(t, w.Covers([]string{"paid", "open", "cart"}), "shop.yaml:3: stored orders have statuses that states lacks: paid, cart")
+	err := w.Covers([]string{"paid", "open", "cart"})
+	assert.ErrorContains(t, err, "shop.yaml:3: stored orders have statuses that states lacks: paid, cart")
 }
 
+//nolint:dupword // one line of a diagram ends in the state that the next starts with
 func TestDiagrams(t *testing.T) {
 	w := parse(t, strings.ReplaceAll(small, "closed", "on-hold"))
 	assert.Equal(t, `stateDiagram-v2

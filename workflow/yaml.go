@@ -156,8 +156,9 @@ func (r *reader) choice(n *yaml.Node, what string, known []string) string {
 }
 
 func (r *reader) choices(n *yaml.Node, what string, known []string) []string {
-	values := []string{}
-	for _, item := range r.items(n, "the list of "+what+"s") {
+	items := r.items(n, "the list of "+what+"s")
+	values := make([]string, 0, len(items))
+	for _, item := range items {
 		value := r.choice(item, what, known)
 		if value != "" && slices.Contains(values, value) {
 			r.failf(item.Line, "%s %q is listed twice; remove one", what, value)

@@ -121,7 +121,7 @@ func (s *subscriber) tell(n news) {
 		if old.pages == nil || n.pages == nil || old.size > maxBacklog {
 			n.pages = nil
 		} else {
-			n.pages = append(old.pages, n.pages...) //nolint:gocritic // old is spent
+			n.pages = append(old.pages, n.pages...)
 		}
 	default:
 	}

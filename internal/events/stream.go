@@ -102,7 +102,7 @@ func (s *stream) serve(r *httpapi.Request) error {
 		}
 	}
 	if ctx.Err() != nil {
-		return nil //nolint:nilerr // the error only echoes the end
+		return nil // An error now only echoes the end.
 	}
 	return err
 }
@@ -114,7 +114,7 @@ func watch(ctx context.Context, r *httpapi.Request) {
 		if ctx.Err() != nil {
 			return
 		}
-		if _, err := r.Authenticate(); err != nil {
+		if _, err := r.Authenticate(); err != nil { //nolint:contextcheck // ctx is the request's own
 			return
 		}
 	}

@@ -87,7 +87,8 @@ func (s *Service) create(r *httpapi.Request) (httpapi.Answer, error) {
 	}
 	key := make([]byte, 32)
 	_, _ = rand.Read(key) // never fails
-	hook := Webhook{URL: in.URL.Value, Types: store.Words(strings.Join(in.Types, ",")), Secret: "whsec_" + base64.StdEncoding.EncodeToString(key)}
+	secret := "whsec_" + base64.StdEncoding.EncodeToString(key)
+	hook := Webhook{URL: in.URL.Value, Types: store.Words(strings.Join(in.Types, ",")), Secret: secret}
 	err = s.db.Write(r.Context(), func(tx *store.Tx) error {
 		hook.CreatedAt = tx.Now()
 		var count int

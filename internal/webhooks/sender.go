@@ -58,8 +58,7 @@ func (s *Service) send(ctx context.Context, hook *Webhook, queued signal) {
 	defer to.client.CloseIdleConnections()
 
 	for failedRounds := 0; ctx.Err() == nil; {
-		// A receiver that is down gets one request a round, however much is waiting.
-		taken, refused, err := s.round(ctx, hook, to, failedRounds > 0)
+		taken, refused, err := s.round(ctx, hook, to, failedRounds)
 		switch {
 		case err != nil:
 			s.report(ctx, "cannot deliver webhooks", err)
@@ -80,14 +79,17 @@ func (s *Service) send(ctx context.Context, hook *Webhook, queued signal) {
 }
 
 // round sends what is due and records what came of it.
-func (s *Service) round(ctx context.Context, hook *Webhook, to *receiver, probe bool) (taken, refused int, err error) {
+//
+// After a round in which nothing was taken, it sends one delivery, however many wait. Every other time that is the newest,
+// or a run of events that the receiver rejects would pass for an outage and hold up those that it takes.
+func (s *Service) round(ctx context.Context, hook *Webhook, to *receiver, failedRounds int) (taken, refused int, err error) {
 	started := s.db.Now()
-	jobs, err := s.due(ctx, hook.ID, started)
+	jobs, err := s.due(ctx, hook.ID, started, failedRounds > 0 && failedRounds%2 == 0)
 	if err != nil || len(jobs) == 0 {
 		return 0, 0, err
 	}
 	live := slices.DeleteFunc(slices.Clone(jobs), func(j *job) bool { return j.ExpiresAt <= started })
-	if probe {
+	if failedRounds > 0 {
 		live = live[:min(1, len(live))]
 	}
 	deliver(ctx, to, live)
@@ -109,13 +111,17 @@ func (s *Service) round(ctx context.Context, hook *Webhook, to *receiver, probe 
 	return taken, refused, s.db.Write(context.WithoutCancel(ctx), func(tx *store.Tx) error { return record(tx, hook.ID, jobs, started) })
 }
 
-func (s *Service) due(ctx context.Context, webhookID int64, now store.Time) (jobs []*job, err error) {
-	const query = `SELECT attempts, expires_at, ` + events.Columns + ` FROM (
+func (s *Service) due(ctx context.Context, webhookID int64, now store.Time, newest bool) (jobs []*job, err error) {
+	order, limit := "next_attempt_at, id", batch
+	if newest {
+		order, limit = "id + 0 DESC", 1 // The sum keeps a planner from looking through all that was delivered.
+	}
+	query := `SELECT attempts, expires_at, ` + events.Columns + ` FROM (
 			SELECT id AS delivery, attempts, expires_at, next_attempt_at FROM deliveries
-			WHERE webhook_id = ? AND next_attempt_at <= ? ORDER BY next_attempt_at, id LIMIT ?
+			WHERE webhook_id = ? AND next_attempt_at <= ? ORDER BY ` + order + ` LIMIT ?
 		) d JOIN events ON position = delivery ORDER BY next_attempt_at, delivery`
 	size := 0
-	err = store.Each(s.db.Read(ctx), query, []any{webhookID, now, batch}, func(j *job) bool {
+	err = store.Each(s.db.Read(ctx), query, []any{webhookID, now, limit}, func(j *job) bool {
 		jobs, size = append(jobs, j), size+len(j.Data)
 		return size < roundBytes
 	})
