@@ -81,7 +81,8 @@ func (b *tab) audit(what string) {
 			const {violations} = await axe.run({resultTypes: ["violations"], preload: false, runOnly: args[0] ?? undefined});
 			const found = violations.filter((v) => ["serious", "critical"].includes(v.impact))
 				.flatMap((v) => v.nodes.map((node) => v.id + ": " + node.html));
-			return document.documentElement.scrollWidth > innerWidth ? [...found, "scrolls sideways"] : found`, view.rules), "%s, %s", what, view.scheme)
+			return document.documentElement.scrollWidth > innerWidth ? [...found, "scrolls sideways"] : found`,
+			view.rules), "%s, %s", what, view.scheme)
 	}
 }
 
