@@ -61,7 +61,7 @@ func run(listen, binary string) error {
 	//nolint:gosec // the binary is the user's own choice
 	orderd := exec.CommandContext(ctx, binary, "--listen=127.0.0.1:0", "--db="+filepath.Join(dir, "orderd.db"), "--cors-origins="+origin)
 	orderd.Env = []string{"ORDERD_ADMIN_KEY=" + adminKey}
-	url, err := start(orderd)
+	url, err := start(orderd, filepath.Join(dir, "orderd.log"))
 	if err != nil {
 		return err
 	}
@@ -88,8 +88,14 @@ func run(listen, binary string) error {
 }
 
 // start runs orderd and returns the address that ends its first line.
-func start(orderd *exec.Cmd) (string, error) {
-	orderd.Stderr = os.Stderr
+// Its log goes to a file: a line for each request would scroll the shop's address off the screen.
+func start(orderd *exec.Cmd, logPath string) (string, error) {
+	logFile, err := os.Create(logPath)
+	if err != nil {
+		return "", err
+	}
+	defer logFile.Close()
+	orderd.Stderr = logFile
 	stdout, err := orderd.StdoutPipe()
 	if err != nil {
 		return "", err
@@ -99,7 +105,9 @@ func start(orderd *exec.Cmd) (string, error) {
 	}
 	line, err := bufio.NewReader(stdout).ReadString('\n')
 	if err != nil {
-		return "", fmt.Errorf("orderd did not start: %w", orderd.Wait())
+		exit := orderd.Wait()
+		reason, _ := os.ReadFile(logPath)
+		return "", fmt.Errorf("orderd did not start: %w\n%s", exit, reason)
 	}
 	return strings.TrimSpace(line[strings.LastIndex(line, " ")+1:]), nil
 }
