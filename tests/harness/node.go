@@ -124,7 +124,18 @@ func (n *Node) Terminate() int {
 }
 
 // Freeze stops the process with SIGSTOP, as a long pause of its machine would.
-func (n *Node) Freeze() { n.Signal(syscall.SIGSTOP) }
+// It returns once every thread has stopped, which on a busy machine is well after the signal.
+func (n *Node) Freeze() {
+	n.tb.Helper()
+	if !n.up.Load() {
+		return
+	}
+	n.Signal(syscall.SIGSTOP)
+	Eventually(n.tb, "the node has stopped", func() bool {
+		pid, _ := syscall.Wait4(n.PID(), nil, syscall.WUNTRACED|syscall.WNOHANG, nil)
+		return pid > 0
+	})
+}
 
 // Thaw lets a frozen process go on.
 func (n *Node) Thaw() { n.Signal(syscall.SIGCONT) }
