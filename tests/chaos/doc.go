@@ -1,0 +1,12 @@
+// Package chaos tests that nothing acknowledged is lost and nothing happens twice, while nodes, stores and connections fail.
+//
+// A run is many episodes at once. In an episode a few clients race on one new order, article, pair of wallets or lease,
+// and Porcupine then looks for an order of their operations that a sequential model would have answered alike.
+// Episodes are short, so each check is quick and no history is kept. Meanwhile faults strike, one after another.
+// At the end the event feed is counted against what the clients were told, and `orderd verify` checks the database.
+//
+//	go test ./tests/chaos -v                    # every kind of fault once
+//	go test ./tests/chaos -v -timeout 30m -soak # a million operations
+//
+// -seed fixes the order of the faults and the clients' dice. It cannot fix how they interleave.
+package chaos
