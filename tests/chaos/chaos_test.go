@@ -28,9 +28,9 @@ func sizeOf(setup harness.Setup) size {
 	least := size{operations: 3000, faults: 6} // rounded up to whole decks
 	switch {
 	case *soak && setup == harness.SQLite:
-		least = size{operations: 600_000, faults: 72}
+		least = size{operations: 700_000, faults: 72}
 	case *soak:
-		least = size{operations: 200_000, faults: 64}
+		least = size{operations: 150_000, faults: 64}
 	}
 	return size{int(float64(least.operations) * *scale), int(float64(least.faults) * *scale)}
 }

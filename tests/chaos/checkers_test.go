@@ -32,8 +32,12 @@ func TestModelsRejectLostWritesDoubledWritesAndStaleReads(t *testing.T) {
 	order := func(version int64, status string, held int64) output {
 		return output{document: document{Version: version, Status: status, Total: firstTotal, Held: held}}
 	}
-	article := func(version int64, title string) output { return output{document: document{Version: version, Text: title}} }
-	balance := func(wallet int, n int64) step { return step{input{Verb: "balance", Wallet: wallet}, output{Balance: n}} }
+	article := func(version int64, title string) output {
+		return output{document: document{Version: version, Text: title}}
+	}
+	balance := func(wallet int, n int64) step {
+		return step{input{Verb: "balance", Wallet: wallet}, output{Balance: n}}
+	}
 	holder := func(fence int64) step { return step{input{Verb: "holder"}, output{Fence: fence}} }
 	read, acquire, credit := input{Verb: "read"}, input{Verb: "acquire"}, step{in: input{Verb: "credit", Amount: 30}}
 	checkout, pay := step{input{Verb: "checkout"}, order(2, "pending_payment", 0)}, step{input{Verb: "pay"}, order(4, "paid", 10)}
@@ -47,17 +51,28 @@ func TestModelsRejectLostWritesDoubledWritesAndStaleReads(t *testing.T) {
 		fresh, old, lost, doubled step
 	}{
 		"order": {
-			orders, []step{checkout},
-			step{read, checkout.out}, step{read, order(1, "cart", 0)}, checkout, step{read, order(3, "pending_payment", 0)},
+			orders,
+			[]step{checkout},
+			step{read, checkout.out},
+			step{read, order(1, "cart", 0)},
+			checkout,
+			step{read, order(3, "pending_payment", 0)},
 		},
 		"payment": {orders, []step{credit, checkout, pay}, balance(0, 20), balance(0, 30), pay, balance(0, 10)},
 		"article": {
-			articles, []step{retitle},
-			step{read, retitle.out}, step{read, article(1, "new")}, retitle, step{read, article(3, "a")},
+			articles,
+			[]step{retitle},
+			step{read, retitle.out},
+			step{read, article(1, "new")},
+			retitle,
+			step{read, article(3, "a")},
 		},
 		"transfer": {
-			wallets, []step{credit, {in: input{Verb: "transfer", Amount: 10}}},
-			balance(1, 10), balance(1, 0), step{in: input{Verb: "debit", Amount: 30}}, balance(1, 20),
+			wallets,
+			[]step{credit, {in: input{Verb: "transfer", Amount: 10}}},
+			balance(1, 10), balance(1, 0),
+			step{in: input{Verb: "debit", Amount: 30}},
+			balance(1, 20),
 		},
 		"lease": {leases, []step{{acquire, output{Fence: 7}}}, holder(7), holder(nobody), step{acquire, output{Fence: 8}}, holder(8)},
 	} {

@@ -128,7 +128,7 @@ func (e *episode) String() string {
 	var text strings.Builder
 	slices.SortFunc(e.history, func(a, b porcupine.Operation) int { return cmp.Compare(a.Call, b.Call) })
 	for _, op := range e.history {
-		fmt.Fprintf(&text, "client %d, %v to %v: %+v -> %+v\n", op.ClientId, time.Duration(op.Call), time.Duration(op.Return), op.Input, op.Output)
+		fmt.Fprintf(&text, "client %d, %d to %d ns: %+v -> %+v\n", op.ClientId, op.Call, op.Return, op.Input, op.Output)
 	}
 	return text.String()
 }

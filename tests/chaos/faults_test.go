@@ -115,7 +115,9 @@ func (s *site) starter(server *testservers.Server) func() {
 	return func() { require.NoError(s.t, server.Start()) }
 }
 
-func (s *site) freeze(i int, outage time.Duration) { interrupt(s.Nodes[i].Freeze, outage, s.Nodes[i].Thaw) }
+func (s *site) freeze(i int, outage time.Duration) {
+	interrupt(s.Nodes[i].Freeze, outage, s.Nodes[i].Thaw)
+}
 
 func (s *site) loseCommits(i int, _ time.Duration) {
 	left := &s.toPostgres[i].commitsToLose

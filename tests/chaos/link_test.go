@@ -63,7 +63,7 @@ func (r *replies) Pipe(stub *toxics.ToxicStub) {
 		stub.Output <- chunk
 	}
 	stub.Close()
-	for range stub.Input { //nolint:revive // lets the proxy's reader end
+	for range stub.Input { // lets the proxy's reader end
 	}
 }
 
