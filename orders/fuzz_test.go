@@ -24,7 +24,7 @@ func FuzzOrderBodies(f *testing.F) {
 	db := withCart(f, sqlitePath(f))
 	n := newNode(db)
 	f.Fuzz(func(t *testing.T, body string) {
-		order := n.send("POST", "/orders", `{"currency": "EUR", "lines": [{"name": "Mug", "quantity": 1, "unit_price": 100}]}`).Header().Get("Location")
+		order := n.send("POST", "/orders", oneMug).Header().Get("Location")
 		for _, route := range []string{"POST /orders", "PATCH " + order, "POST " + order + "/apply/checkout", "POST " + order + "/payments"} {
 			method, path, _ := strings.Cut(route, " ")
 			answer := n.send(method, path, body)

@@ -2,6 +2,7 @@ package orders
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"net/http/httptest"
 	"os"
@@ -27,7 +28,10 @@ import (
 	"orderd/workflow"
 )
 
-const patience = time.Minute
+const (
+	patience = time.Minute
+	oneMug   = `{"currency": "EUR", "lines": [{"name": "Mug", "quantity": 1, "unit_price": 100}]}`
+)
 
 var byTest = systemCall(events.Source{Actor: "test"})
 
@@ -72,7 +76,7 @@ func withCart(tb testing.TB, source string, statements ...string) *store.DB {
 	for _, statement := range statements {
 		require.NoError(tb, db.Write(tb.Context(), func(tx *store.Tx) error { return tx.Exec(statement) }))
 	}
-	created := newNode(db).send("POST", "/orders", `{"currency": "EUR", "lines": [{"name": "Mug", "quantity": 1, "unit_price": 100}]}`)
+	created := newNode(db).send("POST", "/orders", oneMug)
 	require.Equal(tb, "/orders/1", created.Header().Get("Location"), created.Body)
 	return db
 }
@@ -161,8 +165,7 @@ func TestTheVersionGuardAloneStopsALostUpdate(t *testing.T) {
 		current := n.order(t)
 		err := n.db.Write(t.Context(), func(tx *store.Tx) error {
 			e := n.newEdit(tx, byTest, new(*stale))
-			assert.NoError(t, merge(e, `{"slow": 1}`))
-			return e.save()
+			return errors.Join(merge(e, `{"slow": 1}`), e.save())
 		})
 		assert.True(t, problem.Unavailable.Matches(err), err)
 		assert.Equal(t, current, n.order(t))

@@ -22,9 +22,9 @@ func trade(c *harness.Cluster) {
 	admin.Post("/articles", harness.M{"title": "Größe 😀", "body": "tab\t back\\slash \\N\r\n"}).Want(201)
 }
 
-func requireVerified(t *testing.T, c *harness.Cluster, args ...string) {
+func requireVerified(t *testing.T, c *harness.Cluster) {
 	t.Helper()
-	result := c.Run(append([]string{"verify"}, args...)...)
+	result := c.Run("verify")
 	require.Zero(t, result.Code, "%s%s", result.Stdout, result.Stderr)
 }
 

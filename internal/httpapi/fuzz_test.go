@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
+	"net/http"
 	"net/http/httptest"
 	"strconv"
 	"strings"
@@ -17,7 +18,7 @@ import (
 )
 
 func requestWith(body string) *Request {
-	return &Request{Request: httptest.NewRequest("POST", "/", strings.NewReader(body)), server: &Server{}}
+	return &Request{Request: httptest.NewRequest(http.MethodPost, "/", strings.NewReader(body)), server: &Server{}}
 }
 
 func wantBadRequest(t *testing.T, err error) {
@@ -47,7 +48,9 @@ func FuzzCursor(f *testing.F) {
 }
 
 func FuzzIfMatch(f *testing.F) {
-	for i, seed := range []string{`"3"`, `W/"3"`, `"3-gzip"`, `3`, `*`, `"1", "2"`, `""`, `"3`, `"-0"`, `"99999999999999999999"`, "\"3\"\n", `"٣"`} {
+	for i, seed := range []string{
+		`"3"`, `W/"3"`, `"3-gzip"`, `3`, `*`, `"1", "2"`, `""`, `"3`, `"-0"`, `"99999999999999999999"`, "\"3\"\n", `"٣"`,
+	} {
 		f.Add(seed, int64(i-2))
 	}
 	f.Fuzz(func(t *testing.T, header string, number int64) {

@@ -1,6 +1,7 @@
 package idempotency
 
 import (
+	"net/http"
 	"net/http/httptest"
 	"strings"
 	"testing"
@@ -14,7 +15,7 @@ import (
 )
 
 func keyFrom(header string) (Key, error) {
-	r := &httpapi.Request{Request: httptest.NewRequest("POST", "/orders", nil), Caller: &httpapi.Caller{Actor: "shop"}}
+	r := &httpapi.Request{Request: httptest.NewRequest(http.MethodPost, "/orders", nil), Caller: &httpapi.Caller{Actor: "shop"}}
 	r.Header.Set("Idempotency-Key", header)
 	return KeyOf(r)
 }

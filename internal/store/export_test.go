@@ -170,7 +170,7 @@ func (s spiedStatement) SelectContext(ctx context.Context, dest any, args ...any
 }
 
 func (s spiedStatement) QueryxContext(ctx context.Context, args ...any) (*sqlx.Rows, error) {
-	return s.plain.QueryxContext(ctx, s.in.saw(s.query, args)...) //nolint:sqlclosecheck // the caller closes them
+	return s.plain.QueryxContext(ctx, s.in.saw(s.query, args)...)
 }
 
 func (s spiedStatement) ExecContext(ctx context.Context, args ...any) (sql.Result, error) {

@@ -169,7 +169,8 @@ var stateQuery = func() string {
 		"wallets WHERE currency <> 'CHF'": "id * balance", "payments": "refunded", "early_refunds": "refunded", "counters": "value",
 		"leases": "0", "transfers": "0", "entries": "0", "refunds": "0", "events": "0", "idempotency_keys": "0", "api_keys": "0", "tokens": "0",
 	} {
-		parts = append(parts, fmt.Sprintf("SELECT '%s', count(*), CAST(COALESCE(sum(%s), 0) AS BIGINT) FROM %s", strings.Fields(rows)[0], sum, rows))
+		table := strings.Fields(rows)[0]
+		parts = append(parts, fmt.Sprintf("SELECT '%s', count(*), CAST(COALESCE(sum(%s), 0) AS BIGINT) FROM %s", table, sum, rows))
 	}
 	return strings.Join(parts, " UNION ALL ")
 }()

@@ -21,9 +21,11 @@ var seeds = []string{
 		CASE i % 500 WHEN 0 THEN 'underpaid' ELSE '' END, i * 1000000, 0, '{}', '[]' FROM n`,
 	`INSERT INTO articles (version, owner, updated_at, title, body) SELECT 1, 'o', 0, 't', '' FROM n`,
 	`INSERT INTO events (position, type, subject, version, changed, actor, request_id, at, data)
-	SELECT i, CASE i % 50 WHEN 0 THEN 'payment.recorded' ELSE 'order.transitioned' END, 'order:' || (i / 5), i % 5, '', '', '', 0, '{}' FROM n`,
+	SELECT i, CASE i % 50 WHEN 0 THEN 'payment.recorded' ELSE 'order.transitioned' END,
+		'order:' || (i / 5), i % 5, '', '', '', 0, '{}' FROM n`,
 	`INSERT INTO wallets (customer_id, currency) SELECT 'c' || i, 'EUR' FROM n`,
-	`INSERT INTO transfers (destination, amount, currency, external_id, order_id, executed_at) SELECT i, 1, 'EUR', 'x' || i, 1 + i / 3, 0 FROM n`,
+	`INSERT INTO transfers (destination, amount, currency, external_id, order_id, executed_at)
+	SELECT i, 1, 'EUR', 'x' || i, 1 + i / 3, 0 FROM n`,
 	`INSERT INTO entries (transfer_id, wallet_id, amount, created_at) SELECT i, 1 + i % 500, 1, 0 FROM n`,
 	`INSERT INTO payments (order_id, provider, external_id, amount, currency, created_at)
 	SELECT CASE WHEN i % 500 <> 0 THEN 1 + i / 3 END, 'bank', 'x' || i, 1, 'EUR', 0 FROM n`,
@@ -108,8 +110,8 @@ func (p *planner) explain(q seenQuery, maySort bool) string {
 		if p.db.Shared() {
 			// On tables this small a scan or a sort may be cheapest. These settings leave them only where nothing else would do.
 			explain = "EXPLAIN "
-			if err := tx.Exec(`SELECT set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true), set_config('enable_sort', ?, true)`,
-				strconv.FormatBool(maySort)); err != nil {
+			if err := tx.Exec(`SELECT set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true),
+				set_config('enable_sort', ?, true)`, strconv.FormatBool(maySort)); err != nil {
 				return err
 			}
 		}

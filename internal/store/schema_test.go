@@ -84,7 +84,8 @@ func TestTheDatabaseItselfForbids(t *testing.T) {
 		event    = intoEvents + `VALUES ('order.created', 'order:1', 1, '', '', '', 0, '{}')`
 		key      = `INSERT INTO idempotency_keys (actor, name, fingerprint, created_at, status, version, location, body)
 			SELECT 'shop', 'k', record, 0, 200, 0, '', '' FROM kv`
-		order = `INSERT INTO orders (id, reference, status, version, currency, total, amount_paid, created_at, updated_at, metadata, lines) VALUES `
+		order = `INSERT INTO orders (id, reference, status, version, currency, total, amount_paid, created_at, updated_at, metadata, lines)
+			VALUES `
 
 		check, unique, ledger, missing = "check constraint", "unique constraint", "append-only", "foreign key"
 	)
@@ -111,9 +112,9 @@ func TestTheDatabaseItselfForbids(t *testing.T) {
 			{"a second transfer of one external id", transfer + `(3, NULL, 1, 5, 'EUR', 'x', NULL, 0)`, unique},
 			{"a second payment of one external id", payment + `(2, 1, 'p', 'x', 5, 'EUR', 0)`, unique},
 			{"a second refund of one external id", refund + `(2, 1, 1, 'x', 0)`, unique},
-			{"a transfer of nothing", transfer + `(3, NULL, 1, 0, 'EUR', NULL, NULL, 0)`, check},
-			{"a transfer to its own source", transfer + `(3, 1, 1, 5, 'EUR', NULL, NULL, 0)`, check},
-			{"a transfer to no wallet", transfer + `(3, NULL, 9, 5, 'EUR', NULL, NULL, 0)`, missing},
+			{"a transfer of nothing", transfer + `(3, NULL, 1, 0, 'EUR', 'y', NULL, 0)`, check},
+			{"a transfer to its own source", transfer + `(3, 1, 1, 5, 'EUR', 'y', NULL, 0)`, check},
+			{"a transfer to no wallet", transfer + `(3, NULL, 9, 5, 'EUR', 'y', NULL, 0)`, missing},
 			{"a payment of no order", payment + `(2, 9, 'p', 'y', 5, 'EUR', 0)`, missing},
 			{"an edit of a transfer", `UPDATE transfers SET amount = 4`, ledger},
 			{"an edit of an entry", `UPDATE entries SET amount = 4`, ledger},

@@ -47,7 +47,8 @@ func newShop(t *testing.T, db *store.DB) *shop {
 	log, records := slog.New(slog.DiscardHandler), kv.NewMemory()
 	t.Cleanup(func() { records.Close() })
 	callers, keys, locks := auth.New(db, adminKey, nil), idempotency.New(db, records), leases.New(db, records, time.Second)
-	s := &shop{t, &httpapi.Server{Lifetime: t.Context(), Authenticate: callers.Authenticate, Log: log}, orders.New(db, workflow.Builtin(), locks, keys)}
+	api := &httpapi.Server{Lifetime: t.Context(), Authenticate: callers.Authenticate, Log: log}
+	s := &shop{t, api, orders.New(db, workflow.Builtin(), locks, keys)}
 	s.api.Mount(slices.Concat(
 		s.orders.Routes(), articles.New(db, keys).Routes(), wallets.New(db, keys).Routes(), locks.Routes(), callers.Routes(),
 		events.New(db, log).Routes(), webhooks.New(db, log, nil).Routes(), stripe.New(s.orders, []string{stripeSecret}).Routes()))
@@ -61,7 +62,8 @@ type request struct {
 }
 
 func newRequest(method, path, body string, args ...any) request {
-	return request{method, path, fmt.Sprintf(body, args...), map[string]string{"Authorization": "Bearer " + adminKey, "Idempotency-Key": rand.Text()}}
+	header := map[string]string{"Authorization": "Bearer " + adminKey, "Idempotency-Key": rand.Text()}
+	return request{method, path, fmt.Sprintf(body, args...), header}
 }
 
 func post(path, body string, args ...any) request { return newRequest("POST", path, body, args...) }
@@ -75,7 +77,8 @@ func (r request) with(name, value string) request {
 
 func stripeEvent(kind, object string, args ...any) request {
 	r := post("/hooks/stripe", `{"type": %q, "data": {"object": %s}}`, kind, fmt.Sprintf(object, args...))
-	return r.with("Stripe-Signature", webhook.GenerateTestSignedPayload(&webhook.UnsignedPayload{Payload: []byte(r.body), Secret: stripeSecret}).Header)
+	signed := webhook.GenerateTestSignedPayload(&webhook.UnsignedPayload{Payload: []byte(r.body), Secret: stripeSecret})
+	return r.with("Stripe-Signature", signed.Header)
 }
 
 func (s *shop) send(ctx context.Context, r request) *httptest.ResponseRecorder {

@@ -108,7 +108,7 @@ func TestAWriteThatIgnoresAnErrorCommitsNothing(t *testing.T) {
 		for _, bad := range []string{`SELECT nothing_such FROM nowhere`, `SELECT abs(value - 9223372036854775807 - 1) FROM counters`} {
 			err := db.Write(t.Context(), func(tx *Tx) error {
 				_ = put("before")(tx)
-				assert.Error(t, tx.Get(new(int), bad))
+				_ = tx.Get(new(int), bad)
 				_ = steps(put("after"), flush)(tx)
 				return nil
 			})

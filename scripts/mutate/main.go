@@ -136,7 +136,7 @@ func goTest(ctx context.Context, dir, pkg string, tests ...string) (string, erro
 }
 
 func goCommand(ctx context.Context, dir string, args ...string) (string, error) {
-	cmd := exec.CommandContext(ctx, "go", args...) //nolint:gosec // the arguments come from the table of plants
+	cmd := exec.CommandContext(ctx, "go", args...)
 	cmd.Dir = dir
 	// The tests must build the planted source and serve it themselves. One set-up is enough for the black-box ones.
 	cmd.Env = append(os.Environ(), "ORDERD_TEST_BINARY=", "ORDERD_TEST_URL=", "ORDERD_TEST_SETUPS=sqlite", "ORDERD_TEST_NO_SKIP=1")
