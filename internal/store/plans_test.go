@@ -89,7 +89,8 @@ func newPlanner(t *testing.T, db *store.DB) *planner {
 	t.Helper()
 	require.NoError(t, db.Write(t.Context(), func(tx *store.Tx) error {
 		for _, seed := range seeds {
-			if err := tx.Exec(`WITH RECURSIVE n (i) AS (SELECT CAST(1 AS BIGINT) UNION ALL SELECT i + 1 FROM n WHERE i < 3000) ` + seed); err != nil {
+			if err := tx.Exec(`WITH RECURSIVE n (i) AS (SELECT CAST(1 AS BIGINT) UNION ALL SELECT i + 1 FROM n WHERE i < 3000)
+				` + seed); err != nil {
 				return err
 			}
 		}
