@@ -179,15 +179,59 @@ func TestAFailingReceiverDelaysNoOtherAndMissesNothing(t *testing.T) {
 	})
 }
 
-func TestRejectedEventsDoNotHoldUpLaterOnes(t *testing.T) {
+func postArticles(t *testing.T, c *harness.Cluster, n int) {
+	harness.Together(t, n, func(int) int { return c.Admin().Post("/articles", harness.M{"title": "Mugs"}).Want(201).Status })
+}
+
+func TestEventsThatAlwaysFailDoNotHoldUpLaterOnes(t *testing.T) {
 	t.Parallel()
 	harness.EachPrivate(t, loopbackWebhooks, func(t *testing.T, c *harness.Cluster) {
-		h := newHookReceiver(t, c, func(_ *http.Request, e feedEvent) int {
-			return map[bool]int{true: 200, false: 500}[e.Type == "order.created"]
-		})
-		harness.Together(t, 100, func(int) int { return c.Admin().Post("/articles", harness.M{"title": "Mugs"}).Want(201).Status })
+		refusing := func(status int) *hookReceiver {
+			return newHookReceiver(t, c, func(_ *http.Request, e feedEvent) int {
+				return map[bool]int{true: 200, false: status}[e.Type == "order.created"]
+			})
+		}
+		rejecting, crashing := refusing(400), refusing(500)
+		postArticles(t, c, 100)
 		c.Order("cart")
-		assert.Equal(t, "order:1", h.await(t, 1)[0].Subject)
+		assert.Equal(t, "order:1", crashing.await(t, 1)[0].Subject)
+
+		// A rejection is no outage, so no number of them on either side hides an event.
+		postArticles(t, c, 100)
+		c.Order("cart")
+		postArticles(t, c, 100)
+		rejecting.await(t, 2)
+		harness.Eventually(t, "every event is tried", func() bool {
+			return c.QueryInt(`SELECT count(*) FROM deliveries WHERE webhook_id = ? AND attempts > 0`, harness.ID(rejecting.path)) == 302
+		})
+		assert.Less(t, len(crashing.received()), 200, "a receiver that seems down is only probed")
+	})
+}
+
+func TestAHangingDeliveryHoldsUpOnlyItsSubject(t *testing.T) {
+	t.Parallel()
+	harness.EachPrivate(t, loopbackWebhooks, func(t *testing.T, c *harness.Cluster) {
+		var hanging atomic.Bool
+		release := make(chan struct{})
+		h := newHookReceiver(t, c, func(r *http.Request, e feedEvent) int {
+			if e.Position == 1 {
+				hanging.Store(true)
+				select {
+				case <-release:
+				case <-r.Context().Done():
+				}
+			}
+			return 200
+		})
+		c.Order("paid")
+		harness.Eventually(t, "a request hangs", hanging.Load)
+		postArticles(t, c, 40)
+		for _, e := range h.await(t, 40) {
+			require.Equal(t, "article.created", e.Type)
+		}
+		close(release)
+		requireVersionOrder(t, h.await(t, 43))
+		assert.Len(t, h.received(), 43)
 	})
 }
 

@@ -146,7 +146,8 @@ var deliveryList = httpapi.List[Delivery]{
 		if !slices.Contains([]string{"pending", "delivered", "failed"}, status) {
 			return httpapi.Condition{}, errors.New("must be pending, delivered or failed")
 		}
-		return httpapi.Where("status = ?", status), nil
+		// A planner uses a partial index only if it sees the value, which is one of the three above.
+		return httpapi.Where("status = '" + status + "'"), nil
 	}},
 }
 

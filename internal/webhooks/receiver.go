@@ -58,6 +58,11 @@ type outcome struct {
 	failure string // empty if the receiver took the event
 }
 
+// outage reports whether the failure may be the receiver's own. Any other answer is a verdict on the one event.
+func (o outcome) outage() bool {
+	return o.failure != "" && (o.status == 0 || o.status == http.StatusTooManyRequests || o.status >= http.StatusInternalServerError)
+}
+
 func (r *receiver) post(ctx context.Context, e *events.Event) outcome {
 	response, err := r.do(ctx, e)
 	if err != nil {

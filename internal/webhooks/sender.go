@@ -1,54 +1,44 @@
 package webhooks
 
 import (
+	"cmp"
 	"context"
-	"hash/maphash"
-	"math/rand/v2"
+	"maps"
 	"slices"
-	"sync"
 	"time"
 
-	"github.com/prometheus/client_golang/prometheus"
-	"github.com/prometheus/client_golang/prometheus/promauto"
-
 	"orderd/internal/events"
-	"orderd/internal/store"
 )
 
 const (
-	// lanes is the most requests that a receiver has in flight. A subject keeps to one lane, so its events go in order.
+	// lanes is the most requests that a receiver has in flight. A subject takes one lane at a time, so its events go in order.
 	lanes = 16
-	// roundBytes bounds the events that a round holds in memory.
-	roundBytes = 4 << 20
-	// roundTime is for how long a round starts requests, and so bounds what is sent again after a crash.
+	// roundTime is for how long a round or a lane starts requests, and so bounds what is sent again after a crash.
 	roundTime = time.Second
 	// duePoll is how often to look for retries that have fallen due, or were asked for on any node.
 	duePoll = 250 * time.Millisecond
-	// A delivery that fails waits firstRetry, and twice as long each time, up to lastRetry.
-	firstRetry, lastRetry = time.Second, time.Hour
-	// A receiver that takes nothing is left alone for firstPause, and twice as long each time. lastPause is short
+	// A receiver is down after so many signs of an outage in a row. One bad event takes hours to give as many.
+	downAfter = 16
+	// Probes of a receiver that is down are firstPause apart, and twice as far each time. lastPause is short
 	// because it is also how long a receiver that is well again may wait.
 	firstPause, lastPause = 100 * time.Millisecond, 10 * time.Second
 )
 
-var (
-	attempts = promauto.NewCounterVec(prometheus.CounterOpts{
-		Name: "orderd_webhook_attempts_total", Help: "Requests sent to webhook receivers.",
-	}, []string{"result"})
+// sender delivers to one receiver. One goroutine owns it, and lanes speak to that only through done.
+type sender struct {
+	*Service
 
-	laneSeed = maphash.MakeSeed()
-)
+	webhookID int64
+	to        *receiver
+	busy      map[string]bool // the subjects that have a lane
+	done      chan []*job     // lanes hand their jobs back here
+	finished  []*job          // not recorded yet
 
-// job is a delivery that is due, with its event.
-type job struct {
-	events.Event
-	outcome
-
-	Attempts  int        `db:"attempts"`
-	ExpiresAt store.Time `db:"expires_at"`
+	outages, probes int // since the receiver last showed that it is up
+	nextProbe       time.Time
 }
 
-// send delivers to one receiver, in rounds, until ctx ends.
+// send delivers to one receiver until ctx ends.
 func (s *Service) send(ctx context.Context, hook *Webhook, queued signal) {
 	to, err := newReceiver(hook, s.guard)
 	if err != nil {
@@ -57,130 +47,123 @@ func (s *Service) send(ctx context.Context, hook *Webhook, queued signal) {
 	}
 	defer to.client.CloseIdleConnections()
 
-	for failedRounds := 0; ctx.Err() == nil; {
-		taken, refused, err := s.round(ctx, hook, to, failedRounds)
-		switch {
-		case err != nil:
+	w := &sender{Service: s, webhookID: hook.ID, to: to, busy: map[string]bool{}, done: make(chan []*job, lanes)}
+	for ctx.Err() == nil {
+		if err := w.round(ctx); err != nil {
 			s.report(ctx, "cannot deliver webhooks", err)
 			events.Sleep(ctx, firstRetry)
-		case taken > 0:
-			failedRounds = 0
-		case refused > 0:
-			events.Sleep(ctx, backOff(firstPause, lastPause, failedRounds))
-			failedRounds++
-		default:
+		} else if len(w.finished) == 0 {
 			select {
+			case jobs := <-w.done:
+				w.collect(jobs)
 			case <-queued:
 			case <-time.After(duePoll):
 			case <-ctx.Done():
 			}
 		}
 	}
-}
-
-// round sends what is due and records what came of it.
-//
-// After a round in which nothing was taken, it sends one delivery, however many wait. Every other time that is the newest,
-// or a run of events that the receiver rejects would pass for an outage and hold up those that it takes.
-func (s *Service) round(ctx context.Context, hook *Webhook, to *receiver, failedRounds int) (taken, refused int, err error) {
-	started := s.db.Now()
-	jobs, err := s.due(ctx, hook.ID, started, failedRounds > 0 && failedRounds%2 == 0)
-	if err != nil || len(jobs) == 0 {
-		return 0, 0, err
-	}
-	live := slices.DeleteFunc(slices.Clone(jobs), func(j *job) bool { return j.ExpiresAt <= started })
-	if failedRounds > 0 {
-		live = live[:min(1, len(live))]
-	}
-	deliver(ctx, to, live)
-	var failure string
-	for _, j := range live {
-		if j.failure != "" {
-			refused, failure = refused+1, j.failure
-		} else if j.status != 0 {
-			taken++
-		}
-	}
-	attempts.WithLabelValues("delivered").Add(float64(taken))
-	attempts.WithLabelValues("failed").Add(float64(refused))
-	if refused > 0 {
-		s.log.WarnContext(ctx, "webhook deliveries failed", "webhook", hook.ID, "count", refused, "error", failure)
-	}
-
 	// What was delivered is recorded even at shutdown, so that it is not sent again.
-	return taken, refused, s.db.Write(context.WithoutCancel(ctx), func(tx *store.Tx) error { return record(tx, hook.ID, jobs, started) })
-}
-
-func (s *Service) due(ctx context.Context, webhookID int64, now store.Time, newest bool) (jobs []*job, err error) {
-	order, limit := "next_attempt_at, id", batch
-	if newest {
-		order, limit = "id + 0 DESC", 1 // The sum keeps a planner from looking through all that was delivered.
+	for len(w.busy) > 0 {
+		w.collect(<-w.done)
 	}
-	query := `SELECT attempts, expires_at, ` + events.Columns + ` FROM (
-			SELECT id AS delivery, attempts, expires_at, next_attempt_at FROM deliveries
-			WHERE webhook_id = ? AND next_attempt_at <= ? ORDER BY ` + order + ` LIMIT ?
-		) d JOIN events ON position = delivery ORDER BY next_attempt_at, delivery`
-	size := 0
-	err = store.Each(s.db.Read(ctx), query, []any{webhookID, now, limit}, func(j *job) bool {
-		jobs, size = append(jobs, j), size+len(j.Data)
-		return size < roundBytes
-	})
-	return jobs, err
+	s.report(ctx, "cannot deliver webhooks", s.record(ctx, hook.ID, w.finished))
 }
 
-// deliver fills in the outcome of the jobs that it gets to. A lane stops at its first failure.
-func deliver(ctx context.Context, to *receiver, jobs []*job) {
-	byLane := map[uint64][]*job{}
+// round records what has finished and starts what is due. It does not wait for what it starts, so a request that hangs
+// holds up only its own subject. As it records before it reads, and leaves out busy subjects, it starts nothing twice.
+func (w *sender) round(ctx context.Context) error {
+	for len(w.done) > 0 {
+		w.collect(<-w.done)
+	}
+	err := w.record(ctx, w.webhookID, w.finished)
+	w.finished = nil
+	if err != nil || len(w.busy) == lanes || time.Now().Before(w.nextProbe) {
+		return err
+	}
+	jobs, err := w.due(ctx, w.webhookID, slices.Collect(maps.Keys(w.busy)), w.down() && w.probes%2 == 0)
+	if err != nil {
+		return err
+	}
+	var live []*job
 	for _, j := range jobs {
-		lane := maphash.String(laneSeed, j.Subject) % lanes
-		byLane[lane] = append(byLane[lane], j)
-	}
-	var wg sync.WaitGroup
-	for _, lane := range byLane {
-		wg.Go(func() {
-			started := time.Now()
-			for _, j := range lane {
-				result := to.post(ctx, &j.Event)
-				if result.status == 0 && ctx.Err() != nil {
-					return // We hung up, so this is not the receiver's failure.
-				}
-				if j.outcome = result; j.failure != "" || time.Since(started) > roundTime {
-					return
-				}
-			}
-		})
-	}
-	wg.Wait()
-}
-
-// record stores a round's outcomes. It leaves alone a delivery that someone has asked to retry since the round started.
-func record(tx *store.Tx, webhookID int64, jobs []*job, started store.Time) error {
-	const (
-		// COALESCE keeps a planner on the primary key: the index of what is due looks empty until there is a backlog.
-		which     = ` WHERE webhook_id = ? AND id = ? AND COALESCE(next_attempt_at <= ?, false)`
-		attempted = `UPDATE deliveries SET attempts = attempts + 1, status = ?, next_attempt_at = ?,
-			last_status = NULLIF(?, 0), last_error = NULLIF(?, '')` + which
-	)
-	for _, j := range jobs {
-		var err error
-		switch {
-		case j.ExpiresAt <= started:
-			err = tx.Exec(`UPDATE deliveries SET status = 'failed', next_attempt_at = NULL`+which, webhookID, j.Position, started)
-		case j.failure != "":
-			next := min(tx.Now().Add(backOff(firstRetry, lastRetry, j.Attempts)), j.ExpiresAt)
-			err = tx.Exec(attempted, "pending", next, j.status, j.failure, webhookID, j.Position, started)
-		case j.status != 0:
-			err = tx.Exec(attempted, "delivered", nil, j.status, "", webhookID, j.Position, started)
+		if j.expired() {
+			w.finished = append(w.finished, j)
+		} else {
+			live = append(live, j)
 		}
-		if err != nil {
-			return err
-		}
+	}
+	if w.down() && len(live) > 0 {
+		w.probe(ctx, live)
+	} else {
+		w.spread(ctx, live)
 	}
 	return nil
 }
 
-// backOff doubles first for each earlier failure, up to last. It takes off up to a fifth, so that retries spread out.
-func backOff(first, last time.Duration, failures int) time.Duration {
-	wait := min(first<<min(failures, 20), last)
-	return wait - rand.N(wait/5) //nolint:gosec // only jitter
+func (w *sender) down() bool { return w.outages >= downAfter }
+
+// probe sends one delivery, however many wait. It is the least tried, from the newest and the oldest by turns,
+// or events that always fail would pass for an outage and hold up those that the receiver takes.
+func (w *sender) probe(ctx context.Context, jobs []*job) {
+	w.nextProbe = time.Now().Add(backOff(firstPause, lastPause, w.probes))
+	w.probes++
+	w.startLane(ctx, []*job{slices.MinFunc(jobs, func(a, b *job) int { return cmp.Compare(a.Attempts, b.Attempts) })})
+}
+
+// spread gives each subject a lane as one comes free. What it does not get to stays due.
+func (w *sender) spread(ctx context.Context, jobs []*job) {
+	bySubject := map[string][]*job{}
+	for _, j := range jobs {
+		bySubject[j.Subject] = append(bySubject[j.Subject], j)
+	}
+	timeUp := time.After(roundTime)
+	for _, j := range jobs {
+		lane := bySubject[j.Subject]
+		if lane[0] != j {
+			continue
+		}
+		if len(w.busy) == lanes {
+			select {
+			case back := <-w.done:
+				w.collect(back)
+			case <-timeUp:
+				return
+			}
+		}
+		if w.down() || ctx.Err() != nil {
+			return
+		}
+		w.startLane(ctx, lane)
+	}
+}
+
+// startLane sends one subject's jobs in order, and fills in the outcome of those that it gets to.
+func (w *sender) startLane(ctx context.Context, jobs []*job) {
+	w.busy[jobs[0].Subject] = true
+	go func() {
+		defer func() { w.done <- jobs }()
+		started := time.Now()
+		for _, j := range jobs {
+			result := w.to.post(ctx, &j.Event)
+			if result.status == 0 && ctx.Err() != nil {
+				return // We hung up, so this is not the receiver's failure.
+			}
+			if j.outcome = result; j.outage() || time.Since(started) > roundTime {
+				return
+			}
+		}
+	}()
+}
+
+// collect frees a lane, and learns from its outcomes whether the receiver is up.
+func (w *sender) collect(jobs []*job) {
+	delete(w.busy, jobs[0].Subject)
+	w.finished = append(w.finished, jobs...)
+	for _, j := range jobs {
+		if j.outage() {
+			w.outages++
+		} else if j.status != 0 {
+			w.outages, w.probes, w.nextProbe = 0, 0, time.Time{}
+		}
+	}
 }
