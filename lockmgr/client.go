@@ -19,6 +19,7 @@ const (
 	// No answer about a lock comes near this size.
 	maxAnswer = 64 << 10
 	// A server whose queue is full refuses at once, and must not be asked again as fast.
+	// It is well under half of ClaimTTL, so an exclusive waiter is back before its claim ends.
 	askAgainAfter = 100 * time.Millisecond
 )
 

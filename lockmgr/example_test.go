@@ -55,7 +55,7 @@ func ExampleRecord_Claim() {
 
 	fmt.Println("buyer:", enter(1, true))
 	fmt.Println("amendment:", enter(2, false))
-	contract.Claim(now, now.Add(time.Second))
+	contract.Claim(now)
 	fmt.Println("seller:", enter(3, true))
 	contract.Release(lockmgr.Owner{1})
 	fmt.Println("amendment:", enter(2, false))

@@ -17,7 +17,7 @@ import (
 const (
 	// MaxHolders bounds the holders of a shared lock, because every change rewrites the whole record.
 	MaxHolders = 1000
-	// ClaimTTL is how long a waiter that has died goes on barring shared holders. A live one renews its claim.
+	// ClaimTTL is how long a waiter that has left goes on barring shared holders. A live one renews its claim.
 	ClaimTTL = time.Second
 )
 
@@ -77,19 +77,16 @@ func (r *Record) Acquire(h Holder) bool {
 	return true
 }
 
-// Claim is how an exclusive caller that will wait until deadline keeps a stream of shared holders from starving it:
-// those inside may finish, and no more come in. It reports whether the record changed, which is seldom, so a waiter
-// calls it each time it looks. Nobody claims against an exclusive holder, or shared waiters would starve in turn.
-func (r *Record) Claim(now, deadline time.Time) bool {
-	if len(r.Holders) == 0 || !r.Holders[0].Shared {
+// Claim is how an exclusive waiter keeps a stream of shared holders from starving it: those inside may finish, and no
+// more come in. It reports whether the record changed, which is seldom, so a waiter calls it each time it looks.
+// Nobody claims against an exclusive holder, or shared waiters would starve in turn.
+//
+// A claim outlasts the last look by half of [ClaimTTL] or more, which carries a long wait from one request to the next.
+func (r *Record) Claim(now time.Time) bool {
+	if len(r.Holders) == 0 || !r.Holders[0].Shared || r.Claimed.After(now.Add(ClaimTTL/2)) {
 		return false
 	}
-	// Stored times lose their nanoseconds, and a claim must not look shorter for it.
-	deadline = deadline.Truncate(time.Microsecond)
-	if !deadline.After(now) || !deadline.After(r.Claimed) || r.Claimed.After(now.Add(ClaimTTL/2)) {
-		return false
-	}
-	r.Claimed = now.Add(min(ClaimTTL, deadline.Sub(now)))
+	r.Claimed = now.Add(ClaimTTL)
 	return true
 }
 

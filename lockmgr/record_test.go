@@ -48,27 +48,29 @@ func TestEachHolderLapsesAtItsOwnTime(t *testing.T) {
 
 func TestClaimBarsNewSharedHolders(t *testing.T) {
 	r := Record{Holders: []Holder{holder(1, true, time.Hour)}}
-	deadline := epoch.Add(time.Minute)
-	assert.False(t, r.Claim(epoch, epoch), "a caller that does not wait")
-	require.True(t, r.Claim(epoch, deadline))
-	assert.False(t, r.Claim(epoch.Add(ClaimTTL/4), deadline), "a fresh claim costs no write")
-	assert.True(t, r.Claim(epoch.Add(ClaimTTL/2), deadline))
+	require.True(t, r.Claim(epoch))
+	assert.False(t, r.Claim(epoch.Add(ClaimTTL/4)), "a fresh claim costs no write")
+	assert.True(t, r.Claim(epoch.Add(ClaimTTL/2)))
 	assert.False(t, r.Open(true))
 
 	r.Release(Owner{1})
 	assert.False(t, r.Open(true), "the free lock is kept for the waiter")
 	require.True(t, r.Acquire(holder(2, false, time.Hour)))
-	assert.False(t, r.Claim(epoch, deadline), "against an exclusive holder")
+	assert.False(t, r.Claim(epoch), "against an exclusive holder")
 	r.Release(Owner{2})
 	assert.True(t, r.Open(true))
 }
 
-func TestClaimEndsWithItsWaiter(t *testing.T) {
-	for wait, ends := range map[time.Duration]time.Duration{time.Millisecond: time.Millisecond, time.Minute: ClaimTTL} {
+func TestClaimSpansThePauseBetweenRequestsAndThenEnds(t *testing.T) {
+	for waited := time.Duration(0); waited < 3*ClaimTTL; waited += ClaimTTL / 10 {
 		r := Record{Holders: []Holder{holder(1, true, time.Hour)}}
-		require.True(t, r.Claim(epoch, epoch.Add(wait)))
-		r.Expire(epoch.Add(ends))
-		assert.True(t, r.Open(true))
+		for look := time.Duration(0); look <= waited; look += ClaimTTL / 10 {
+			r.Claim(epoch.Add(look))
+		}
+		r.Expire(epoch.Add(waited + 4*askAgainAfter))
+		assert.False(t, r.Open(true), waited)
+		r.Expire(epoch.Add(waited + ClaimTTL))
+		assert.True(t, r.Open(true), waited)
 	}
 }
 
@@ -87,7 +89,7 @@ func TestAnyHistoryKeepsExclusionAndSurvivesStorage(t *testing.T) {
 			case 2:
 				r.Release(other)
 			case 3:
-				r.Claim(now, now.Add(time.Second))
+				r.Claim(now)
 			}
 			for _, h := range r.Holders {
 				require.True(t, h.Shared || len(r.Holders) == 1)

@@ -8,6 +8,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
+	"strings"
 	"syscall"
 	"testing"
 
@@ -127,8 +129,13 @@ func TestLockCommandStopsItsCommand(t *testing.T) {
 			assert.Equal(t, "cleaned\n", rest)
 			assert.Empty(t, lockHolders(c, "/locks/"+name))
 		},
-		"when it is killed": func(t *testing.T, c *harness.Cluster, name string) {
-			cmd, finish := startLocked(t, c, name, "1m", `echo started; for i in $(seq 300); do sleep 0.1; done; echo survived`)
+		"when it is killed in the nightly recipe": func(t *testing.T, c *harness.Cluster, name string) {
+			manual, err := os.ReadFile(filepath.Join(harness.Root(t), "docs", "locks.md"))
+			require.NoError(t, err)
+			recipe := regexp.MustCompile(`nightly-report -- sh -c '(.*)'`).FindSubmatch(manual)
+			require.NotNil(t, recipe)
+			const job = `sh -c 'echo started; for i in $(seq 300); do sleep 0.1; done; echo survived'`
+			cmd, finish := startLocked(t, c, name, "1m", strings.NewReplacer("./report", job, "sleep 60", "sleep 0").Replace(string(recipe[1])))
 			require.NoError(t, cmd.Process.Kill())
 			_, rest := finish()
 			assert.Empty(t, rest)

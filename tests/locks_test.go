@@ -170,6 +170,28 @@ func TestSharedHoldersDoNotStarveAnExclusiveWaiter(t *testing.T) {
 	})
 }
 
+func TestAnExclusiveWaiterKeepsItsBarFromRequestToRequest(t *testing.T) {
+	t.Parallel()
+	harness.Each(t, func(t *testing.T, c *harness.Cluster) {
+		lock, client := newLock(), c.Admin().On(c.Node(0))
+		reader, _ := takeLease(client, lock, leaseShared)
+		client.Post(lock, leaseAlone).Problem(409, "locked")
+		second, _ := takeLease(client, lock, leaseShared) // A caller that does not wait bars nobody.
+		second.Delete(lock).Want(204)
+
+		var late sync.WaitGroup
+		defer late.Wait()
+		for request := range 3 {
+			client.Post(lock, harness.M{"ttl_ms": 1000, "wait_ms": 1100}).Problem(409, "locked")
+			if request == 0 { // This reader waits on the same node, ahead of the later requests.
+				late.Go(func() { takeLease(client, lock, harness.M{"ttl_ms": 60_000, "mode": "shared", "wait_ms": 30_000}) })
+			}
+		}
+		assert.Len(t, lockHolders(c, lock), 1)
+		reader.Delete(lock).Want(204)
+	})
+}
+
 func TestLeaseWaiterThatHangsUpLeavesNothingBehind(t *testing.T) {
 	t.Parallel()
 	harness.Each(t, func(t *testing.T, c *harness.Cluster) {

@@ -20,14 +20,19 @@ func (s *Service) grant(ctx context.Context, name string, holder *lockmgr.Holder
 }
 
 func (s *Service) pursue(ctx context.Context, name string, holder *lockmgr.Holder, ttl time.Duration, deadline time.Time) error {
-	// A caller whose wait ends in the line still has one try: those before it may want what it could share.
-	if _, err := s.applicants.Enter(ctx, name, time.Until(deadline)); err == nil {
-		defer s.applicants.Leave(name)
+	// Each mode has its own line. Behind the shared callers that it bars, an exclusive one could not keep up its claim.
+	line := name
+	if holder.Shared {
+		line += " " + shared
+	}
+	// A caller whose wait ends in the line still has one try, which is all that one with no wait gets.
+	if _, err := s.applicants.Enter(ctx, line, time.Until(deadline)); err == nil {
+		defer s.applicants.Leave(line)
 	} else if !errors.Is(err, lockmgr.ErrLocked) {
 		return err
 	}
 	claim := func(record *lockmgr.Record, now time.Time) bool {
-		return !holder.Shared && record.Claim(now, now.Add(time.Until(deadline)))
+		return !holder.Shared && time.Now().Before(deadline) && record.Claim(now)
 	}
 	for {
 		var granted bool
