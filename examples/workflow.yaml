@@ -13,7 +13,9 @@ states:
   approved: {}
   shipped: {}
   delivered:
-    timeout: {after: 720h, apply: complete} # returns are open for 30 days
+    # Returns are open for 30 days. No timer fires while an order holds a provider's money, so an order paid by card
+    # stays here until the backend completes it. The guard return_window_closed is what ends its returns.
+    timeout: {after: 720h, apply: complete}
   return_requested: {}
   returned: {}
   completed: {}
@@ -65,6 +67,9 @@ transitions:
     to: return_requested
     roles: [backend, support, customer]
     guards:
+      - code: return_window_closed
+        require: due_at == nil || now() < due_at
+        message: The time for returns is over.
       - code: final_sale
         require: metadata.final_sale != true || role == "support"
         message: This order cannot be returned.
