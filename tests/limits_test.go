@@ -225,7 +225,7 @@ func TestABadStoreOrLimitStopsTheStart(t *testing.T) {
 		} {
 			require.Contains(t, refusal(t, setup, harness.Options{Env: []string{"ORDERD_KV=" + spec}}), want)
 		}
-		require.Contains(t, refusal(t, setup, harness.Options{Config: "limits:\n  a:\n    burst: 1"}), "line 3")
-		require.Contains(t, refusal(t, setup, harness.Options{Config: "route_limits:\n  POST /transfer: free"}), "line 2")
+		require.Contains(t, refusal(t, setup, harness.Options{Config: "limits:\n  a:\n    burst: 1"}), ".yaml:3: ")
+		require.Contains(t, refusal(t, setup, harness.Options{Config: "route_limits:\n  POST /transfer: free"}), ".yaml:2: ")
 	})
 }

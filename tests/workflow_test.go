@@ -65,11 +65,36 @@ func TestTheExampleWorkflowRunsAShop(t *testing.T) {
 			awaitOrderStatus(t, c, left, to)
 		}
 
+		// No timer moves an order that was paid by card, yet its returns close.
+		byCard := c.Order("pending_payment", harness.M{"customer_id": "ada"})
+		shop.Post(byCard+"/payments", harness.M{"provider": "card", "external_id": "c", "amount": 2400, "currency": "EUR"}).Want(201)
+		shop.Post(byCard+"/apply/ship", nil).Want(200)
+		shop.Post(byCard+"/apply/deliver", nil).Want(200)
+		ada.Get(byCard).Has(`{"transitions": [{"name": "request_return", "blockers": []}]}`)
+		makeDue(shop, byCard)
+		ada.Post(byCard+"/apply/request_return", nil).Problem(409, "transition-blocked").Has(`{"blockers": [{"code": "return_window_closed"}]}`)
+		shop.Post(byCard+"/apply/complete", nil).Want(200)
+
 		described := ada.Get("/workflow").Want(200)
 		described.Items("states")[1].Has(`{"name": "pending_payment", "timeout": {"after_ms": 3600000, "apply": "expire"}}`)
 		assert.Contains(t, ada.Get("/workflow?format=mermaid").Want(200).Body, "pending_payment --> cancelled: expire (after 1h)\n")
 		assert.Contains(t, ada.Get("/workflow?format=dot").Want(200).Body, `"paid" -> "approved" [label="approve"];`)
 		ada.Get("/workflow?format=png").Problem(400, "invalid-request")
+	})
+}
+
+func TestATimeoutThatStaysInItsStateFiresOnceAndStartsAgain(t *testing.T) {
+	t.Parallel()
+	reminding := strings.Replace(expiringWorkflow("24h"), "apply: expire", "apply: remind", 1) +
+		`  remind: {from: pending_payment, to: pending_payment, guards: {code: timer_only, require: role == "timer", message: Not by hand.}}`
+	harness.EachPrivate(t, harness.Options{Setups: bothEngines, Workflow: reminding}, func(t *testing.T, c *harness.Cluster) {
+		admin, order := c.Admin(), c.Order("pending_payment")
+		admin.Post(order+"/apply/remind", nil).Problem(409, "transition-blocked")
+		for _, version := range []int{4, 6} {
+			makeDue(admin, order)
+			harness.Eventually(t, "the reminder fires", func() bool { return admin.Get(order).Int("version") >= version })
+			requireDueIn(t, admin.Get(order).Has(harness.M{"status": "pending_payment", "version": version}), 24*time.Hour)
+		}
 	})
 }
 

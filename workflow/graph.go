@@ -3,14 +3,18 @@ package workflow
 import (
 	"slices"
 	"strings"
+	"time"
 )
+
+// minLap is the least that a circle of timeouts may take: every order in it writes events on each lap, and those are kept.
+const minLap = time.Minute
 
 // checkGraph finds the mistakes that show only in the whole. It assumes that every state named exists.
 func (r *reader) checkGraph(w *Workflow) {
 	reachable := w.reach(w.Initial, func(*Transition) bool { return true })
 	for _, s := range w.States {
 		if !reachable[s.Name] {
-			r.failf(s.line, "state %q cannot be reached from %q; add a transition to it, or remove it", s.Name, w.Initial)
+			r.Failf(s.line, "state %q cannot be reached from %q; add a transition to it, or remove it", s.Name, w.Initial)
 		}
 		if s.Timeout != nil {
 			r.checkTimeout(w, s)
@@ -24,7 +28,7 @@ func (r *reader) checkGraph(w *Workflow) {
 		}
 		after := w.reach(t.To, settles)
 		if i := slices.IndexFunc(t.From, func(from string) bool { return after[from] }); i >= 0 {
-			r.failf(t.line, "settling with %s leads back to %q, so a paid order would settle for ever; change its from or to", t.Name, t.From[i])
+			r.Failf(t.line, "settling with %s leads back to %q, so a paid order would settle for ever; change its from or to", t.Name, t.From[i])
 		}
 	}
 }
@@ -32,12 +36,26 @@ func (r *reader) checkGraph(w *Workflow) {
 func (r *reader) checkTimeout(w *Workflow, s *State) {
 	switch t := w.Transition(s.Timeout.Apply); {
 	case t == nil:
-		r.failf(s.Timeout.line, "unknown transition %q; use one of: %s", s.Timeout.Apply, strings.Join(w.Names(), ", "))
+		r.Failf(s.Timeout.line, "unknown transition %q; use one of: %s", s.Timeout.Apply, strings.Join(w.Names(), ", "))
 	case !slices.Contains(t.From, s.Name):
-		r.failf(s.Timeout.line, "the timeout applies %s, which does not leave %q; add the state to that transition's from", t.Name, s.Name)
-	case t.To == s.Name:
-		r.failf(s.Timeout.line, "the timeout applies %s, which does not leave %q; apply one that goes to another state", t.Name, s.Name)
+		r.Failf(s.Timeout.line, "the timeout applies %s, which does not leave %q; add the state to that transition's from", t.Name, s.Name)
+	case w.spins(s):
+		r.Failf(s.Timeout.line, "timeouts lead from %q back to it in under a minute, for ever; make after longer", s.Name)
 	}
+}
+
+// spins reports whether timeouts alone bring an order back to start in less than minLap.
+func (w *Workflow) spins(start *State) bool {
+	s, left := start, minLap
+	for range w.States {
+		if s.Timeout == nil || w.Transition(s.Timeout.Apply) == nil || s.Timeout.After >= left {
+			return false
+		}
+		if s, left = w.State(w.Transition(s.Timeout.Apply).To), left-s.Timeout.After; s == start {
+			return true
+		}
+	}
+	return false
 }
 
 // reach returns start and every state that the chosen transitions lead to from there.

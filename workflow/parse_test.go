@@ -10,6 +10,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding/unicode"
+
+	"orderd/yamlfile"
 )
 
 const small = `initial: open
@@ -74,7 +76,7 @@ func TestMistakesAreNamedWithTheirLine(t *testing.T) {
 		{"90m", "7d", `:5: after is "7d"; write a duration`},
 		{"90m", "0s", `:5: after is "0s"`},
 		{"apply: close", "apply: shut", `:5: unknown transition "shut"; use one of: close, touch`},
-		{"apply: close", "apply: touch", `:5: the timeout applies touch, which does not leave "open"`},
+		{"90m, apply: close", "59s, apply: touch", `:5: timeouts lead from "open" back to it in under a minute`},
 		{"  closed:\n", "  closed: {timeout: {after: 1s, apply: close}}\n", `:6: the timeout applies close, which does not leave "closed"`},
 		{"  closed:\n", "  closed:\n  lost:\n", `:7: state "lost" cannot be reached from "open"`},
 		{"  closed:\n", "  closed: {}\n  closed:\n", `:7: states has "closed" twice, first on line 6`},
@@ -99,12 +101,21 @@ func TestMistakesAreNamedWithTheirLine(t *testing.T) {
 		{"    to: closed", "\tto: closed", `:10: not valid YAML`},
 		{"élevé", "\xe9lev\xe9", `:16: not valid YAML`},
 		{small, "initial: a\nstates: {}\ntransitions: {}", `:2: states is empty`},
-		{small, strings.Repeat("#", maxFileSize+1), `:1: the file is larger than 1 MiB`},
+		{small, strings.Repeat("#", yamlfile.MaxSize+1), `:1: the file is larger than 1 MiB`},
 	} {
 		_, err := Parse("shop.yaml", []byte(strings.Replace(small, c.old, c.with, 1)))
 		if assert.ErrorContains(t, err, "shop.yaml"+c.want) {
 			assert.NotContains(t, err.Error(), "\n", "one mistake makes one message")
 		}
+	}
+}
+
+func TestACircleOfTimeoutsTakesAMinuteOrMore(t *testing.T) {
+	for after, valid := range map[string]bool{"29s": false, "30s": true} {
+		_, err := Parse("shop.yaml", []byte(`initial: a
+states: {a: {timeout: {after: 30s, apply: ab}}, b: {timeout: {after: `+after+`, apply: ba}}}
+transitions: {ab: {from: a, to: b}, ba: {from: b, to: a}}`))
+		assert.Equal(t, valid, err == nil, "%s: %v", after, err)
 	}
 }
 

@@ -4,13 +4,14 @@ package workflow
 
 import (
 	_ "embed"
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/go-json-experiment/json"
+
+	"orderd/yamlfile"
 )
 
 // Roles are the names that a transition may list.
@@ -105,9 +106,11 @@ func (w *Workflow) Covers(statuses []string) error {
 	if len(missing) == 0 {
 		return nil
 	}
-	return &fault{w.file, w.statesLine, fmt.Sprintf(
+	r := yamlfile.Reader{File: w.file}
+	r.Failf(w.statesLine,
 		"stored orders have statuses that states lacks: %s; use a workflow that has them until those orders have moved on",
-		strings.Join(missing, ", "))}
+		strings.Join(missing, ", "))
+	return r.Err()
 }
 
 // Allows reports whether a role may apply the transition.

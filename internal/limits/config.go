@@ -1,17 +1,15 @@
 package limits
 
 import (
-	"errors"
-	"fmt"
 	"net/netip"
 	"regexp"
-	"slices"
 	"strconv"
 	"time"
 
 	"go.yaml.in/yaml/v4"
 
 	"orderd/ratelimit"
+	"orderd/yamlfile"
 )
 
 // Config is what the operator says about limits. Its zero value gives the built-in ones.
@@ -48,84 +46,33 @@ func builtIn() map[string]definition {
 
 // definitions returns the built-in limits, with the file's added to them or in their place.
 func (c Config) definitions() (map[string]definition, error) {
-	all := builtIn()
-	return all, c.each(c.Limits, "limits", func(name, body *yaml.Node) error {
-		if !validName.MatchString(name.Value) {
-			return c.fault(name, "the limit name %q must be 1 to 64 letters, digits, _ . or -, and start with a letter or digit", name.Value)
+	all, r := builtIn(), &yamlfile.Reader{File: c.File}
+	for _, e := range r.Entries(c.Limits, "limits") {
+		if !validName.MatchString(e.Key.Value) {
+			r.Failf(e.Key.Line, "the limit name %q must be 1 to 64 letters, digits, _ . or -, and start with a letter or digit", e.Key.Value)
 		}
-		var d definition
-		if err := c.each(body, "the limit "+name.Value, func(key, value *yaml.Node) error {
-			if err := d.set(key.Value, value.Value); err != nil {
-				return c.fault(key, "the limit %s: %v", name.Value, err)
-			}
-			return nil
-		}); err != nil {
-			return err
-		}
-		if err := d.Validate(); err != nil {
-			return c.fault(name, "the limit %s: %v", name.Value, err)
-		}
-		all[name.Value] = d
-		return nil
-	})
+		all[e.Key.Value] = define(r, e)
+	}
+	return all, r.Err()
 }
 
-func (d *definition) set(key, value string) (err error) {
-	number := func(into *int64) error {
-		if *into, err = strconv.ParseInt(value, 10, 64); err != nil {
-			return fmt.Errorf("%s must be a whole number in plain digits, not %q", key, value)
+func define(r *yamlfile.Reader, e yamlfile.Entry) (d definition) {
+	what, before := "the limit "+e.Key.Value, r.Mistakes()
+	fields := r.Fields(e.Value, e.Key.Line, what, []string{"policy", "limit", "interval"}, "refill", "on_failure")
+	number := func(key string) int64 {
+		text := r.Text(fields[key], key)
+		n, err := strconv.ParseInt(text, 10, 64)
+		if text != "" && err != nil {
+			r.Failf(fields[key].Line, "%s must be a whole number in plain digits, not %q", key, text)
 		}
-		return nil
+		return n
 	}
-	switch key {
-	case "policy":
-		d.Policy = ratelimit.Policy(value)
-	case "limit":
-		return number(&d.Limit)
-	case "refill":
-		return number(&d.Refill)
-	case "interval":
-		if d.Interval, err = time.ParseDuration(value); err != nil {
-			return fmt.Errorf("interval must be a duration like 1s, 15m or 24h, not %q", value)
-		}
-	case "on_failure":
-		if d.failClosed = value == "closed"; !d.failClosed && value != "open" {
-			return fmt.Errorf("on_failure must be open or closed, not %q", value)
-		}
-	default:
-		return fmt.Errorf("unknown key %q; use policy, limit, interval, refill or on_failure", key)
+	d.Policy, d.Limit, d.Refill = ratelimit.Policy(r.Text(fields["policy"], "policy")), number("limit"), number("refill")
+	d.Interval = r.Duration(fields["interval"], "interval")
+	d.failClosed = r.Choice(fields["on_failure"], "on_failure", []string{"open", "closed"}) == "closed"
+	// A value that could not be read would be reported again, as out of range.
+	if err := d.Validate(); err != nil && r.Mistakes() == before {
+		r.Failf(e.Key.Line, "%s: %v", what, err)
 	}
-	return nil
-}
-
-// each visits the entries of a mapping, which may be absent, and joins their errors so that one start shows them all.
-func (c Config) each(mapping *yaml.Node, what string, visit func(key, value *yaml.Node) error) error {
-	if mapping == nil || mapping.IsZero() || mapping.ShortTag() == "!!null" {
-		return nil
-	}
-	if mapping = followAlias(mapping); mapping.Kind != yaml.MappingNode {
-		return c.fault(mapping, "%s must be a mapping, written as key: value", what)
-	}
-	var errs []error
-	lines := map[string]int{}
-	for entry := range slices.Chunk(mapping.Content, 2) {
-		key := entry[0]
-		if first, repeated := lines[key.Value]; repeated {
-			return c.fault(key, "%s has %q twice, first on line %d", what, key.Value, first)
-		}
-		lines[key.Value] = key.Line
-		errs = append(errs, visit(key, followAlias(entry[1])))
-	}
-	return errors.Join(errs...)
-}
-
-func followAlias(n *yaml.Node) *yaml.Node {
-	if n.Kind == yaml.AliasNode {
-		return n.Alias
-	}
-	return n
-}
-
-func (c Config) fault(at *yaml.Node, format string, args ...any) error {
-	return fmt.Errorf("%s, line %d: %s", c.File, at.Line, fmt.Sprintf(format, args...))
+	return d
 }

@@ -8,11 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"go.yaml.in/yaml/v4"
-
 	"orderd/internal/httpapi"
 	"orderd/kv"
 	"orderd/problem"
+	"orderd/yamlfile"
 )
 
 // These keep the three kinds of key apart, so that no key sent to /limits can spend or reset a caller's own count.
@@ -51,18 +50,17 @@ func (s *Service) Names() []string { return slices.Sorted(maps.Keys(s.named)) }
 
 // Bind attaches the config's route limits to the server's routes. Call it once, before the first request.
 func (s *Service) Bind(routes []httpapi.Route) error {
-	c := s.config
-	return c.each(c.RouteLimits, "route_limits", func(key, value *yaml.Node) error {
-		i := slices.IndexFunc(routes, func(r httpapi.Route) bool { return r.Method+" "+r.Path == key.Value })
-		if i < 0 {
-			return c.fault(key, "there is no route %q; write it as /docs does, like POST /orders/{id}/apply/{transition}", key.Value)
+	file := &yamlfile.Reader{File: s.config.File}
+	for _, e := range file.Entries(s.config.RouteLimits, "route_limits") {
+		method, path, _ := strings.Cut(e.Key.Value, " ")
+		if !slices.ContainsFunc(routes, func(r httpapi.Route) bool { return r.Method == method && r.Path == path }) {
+			file.Failf(e.Key.Line, "there is no route %q; write it as /docs does, like POST /orders/{id}/apply/{transition}", e.Key.Value)
+		} else if e.Value == nil {
+			file.Failf(e.Key.Line, "%s needs the name of a limit", e.Key.Value)
 		}
-		if s.named[value.Value] == nil {
-			return c.fault(key, "there is no limit %q; use one of: %s", value.Value, strings.Join(s.Names(), ", "))
-		}
-		s.routes[route{routes[i].Method, routes[i].Path}] = s.named[value.Value]
-		return nil
-	})
+		s.routes[route{method, path}] = s.named[file.Choice(e.Value, "limit", s.Names())]
+	}
+	return file.Err()
 }
 
 // Admit counts a request against its route's limit and its caller's, if it has them.

@@ -10,23 +10,21 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"go.yaml.in/yaml/v4"
 
 	"orderd/internal/httpapi"
 	"orderd/kv"
 	"orderd/problem"
+	"orderd/yamlfile"
 )
 
 var routes = []httpapi.Route{{Method: http.MethodPost, Path: "/transfers"}, {Method: http.MethodGet, Path: "/orders/{id}"}}
 
 func load(t *testing.T, text string) (*Service, error) {
 	t.Helper()
-	var file struct {
-		Limits      yaml.Node `yaml:"limits"`
-		RouteLimits yaml.Node `yaml:"route_limits"`
-	}
-	require.NoError(t, yaml.Unmarshal([]byte(text), &file))
-	s, err := New(kv.NewMemory(), Config{File: "orderd.yaml", Limits: &file.Limits, RouteLimits: &file.RouteLimits})
+	r := yamlfile.Reader{File: "orderd.yaml"}
+	file := r.Fields(r.Document([]byte(text)), 1, "the file", nil, "limits", "route_limits")
+	require.NoError(t, r.Err())
+	s, err := New(kv.NewMemory(), Config{File: r.File, Limits: file["limits"], RouteLimits: file["route_limits"]})
 	if err != nil {
 		return nil, err
 	}
@@ -51,21 +49,22 @@ func admit(t *testing.T, s *Service, route int, limit string) (int, http.Header)
 func TestMistakesInTheConfigNameTheirLine(t *testing.T) {
 	const good = "{policy: fixed_window, limit: 1, interval: 1s}"
 	for _, c := range []struct{ text, want string }{
-		{"limits: [a]", "line 1: limits must be a mapping"},
-		{"limits:\n  a: 60", "line 2: the limit a must be a mapping"},
-		{"limits:\n  a:", "line 2: the limit a: policy must be"},
-		{"limits:\n  a/b: " + good, `line 2: the limit name "a/b"`},
-		{"limits:\n  a: " + good + "\n  a: " + good, `line 3: limits has "a" twice, first on line 2`},
-		{"limits:\n  a:\n    policy: fixed_window\n    limt: 1", `line 4: the limit a: unknown key "limt"`},
-		{"limits:\n  a:\n    limit: 1.5", "line 3: the limit a: limit must be a whole number"},
-		{"limits:\n  a:\n    interval: 60", "line 3: the limit a: interval must be a duration"},
-		{"limits:\n  a:\n    on_failure: close", "line 3: the limit a: on_failure must be open or closed"},
-		{"limits:\n  a: {policy: token_bucket, limit: 1, interval: 1s}", "line 2: the limit a: refill must be"},
-		{"route_limits:\n  POST /transfers: free\n  GET /orders/1: free", `line 3: there is no route "GET /orders/1"`},
-		{"route_limits:\n  POST /transfers: free\n  GET /orders/{id}: professional", `line 3: there is no limit "professional"`},
+		{"limits: [a]", "1: limits must be a mapping"},
+		{"limits:\n  a: 60", "2: the limit a must be a mapping"},
+		{"limits:\n  a:", `2: the limit a needs "policy"`},
+		{"limits:\n  a/b: " + good, `2: the limit name "a/b"`},
+		{"limits:\n  a: " + good + "\n  a: " + good, `3: limits has "a" twice, first on line 2`},
+		{"limits:\n  a:\n    policy: fixed_window\n    limt: 1", `4: unknown key "limt" in the limit a`},
+		{"limits:\n  a:\n    limit: 1.5", "3: limit must be a whole number"},
+		{"limits:\n  a:\n    interval: 60", `3: interval is "60"; write a duration`},
+		{"limits:\n  a:\n    on_failure: close", `3: unknown on_failure "close"; use one of: open, closed`},
+		{"limits:\n  a: {policy: token_bucket, limit: 1, interval: 1s}", "2: the limit a: refill must be"},
+		{"route_limits:\n  POST /transfers: free\n  GET /orders/1: free", `3: there is no route "GET /orders/1"`},
+		{"route_limits:\n  POST /transfers: free\n  GET /orders/{id}: professional", `3: unknown limit "professional"`},
+		{"route_limits:\n  POST /transfers:", "2: POST /transfers needs the name of a limit"},
 	} {
 		_, err := load(t, c.text)
-		assert.ErrorContains(t, err, "orderd.yaml, "+c.want)
+		assert.ErrorContains(t, err, "orderd.yaml:"+c.want)
 	}
 }
 
