@@ -42,6 +42,7 @@ paths:
             example: {currency: EUR, customer_id: c1, lines: [{name: Mug, quantity: 2, unit_price: 1200}]}
       responses:
         '201': {$ref: '#/components/responses/OrderCreated'}
+        '400': {$ref: '#/components/responses/BadRequest'}
         '409': {$ref: '#/components/responses/Conflict'}
         '422': {$ref: '#/components/responses/Unprocessable'}
         default: {$ref: '#/components/responses/Problem'}
@@ -93,6 +94,7 @@ paths:
             example: {version: 1, metadata: {gift: true}}
       responses:
         '200': {$ref: '#/components/responses/Order'}
+        '400': {$ref: '#/components/responses/BadRequest'}
         '409': {$ref: '#/components/responses/Conflict'}
         '412': {$ref: '#/components/responses/PreconditionFailed'}
         '422': {$ref: '#/components/responses/Unprocessable'}
@@ -115,6 +117,7 @@ paths:
             example: {expected_total: 2400}
       responses:
         '200': {$ref: '#/components/responses/Order'}
+        '400': {$ref: '#/components/responses/BadRequest'}
         '409': {$ref: '#/components/responses/Conflict'}
         '412': {$ref: '#/components/responses/PreconditionFailed'}
         '422': {$ref: '#/components/responses/Unprocessable'}
@@ -163,6 +166,7 @@ paths:
       responses:
         '200': {$ref: '#/components/responses/Payment'}
         '201': {$ref: '#/components/responses/PaymentCreated'}
+        '400': {$ref: '#/components/responses/BadRequest'}
         '409': {$ref: '#/components/responses/Conflict'}
         '422': {$ref: '#/components/responses/Unprocessable'}
         default: {$ref: '#/components/responses/Problem'}
@@ -211,6 +215,7 @@ paths:
       responses:
         '200': {$ref: '#/components/responses/Refund'}
         '201': {$ref: '#/components/responses/RefundCreated'}
+        '400': {$ref: '#/components/responses/BadRequest'}
         '409': {$ref: '#/components/responses/Conflict'}
         '422': {$ref: '#/components/responses/Unprocessable'}
         default: {$ref: '#/components/responses/Problem'}
@@ -250,6 +255,7 @@ paths:
         content: {application/json: {schema: {$ref: '#/components/schemas/StripeEvent'}}}
       responses:
         '200': {description: The event needs no further delivery., content: {application/json: {schema: {$ref: '#/components/schemas/StripeReceipt'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
         default: {$ref: '#/components/responses/Problem'}
   /wallets:
     post:
@@ -265,6 +271,7 @@ paths:
       responses:
         '200': {$ref: '#/components/responses/Wallet'}
         '201': {$ref: '#/components/responses/WalletCreated'}
+        '400': {$ref: '#/components/responses/BadRequest'}
         default: {$ref: '#/components/responses/Problem'}
     get:
       tags: [Wallets]
@@ -321,6 +328,7 @@ paths:
       responses:
         '200': {$ref: '#/components/responses/Transfer'}
         '201': {$ref: '#/components/responses/TransferCreated'}
+        '400': {$ref: '#/components/responses/BadRequest'}
         '409': {$ref: '#/components/responses/Conflict'}
         '422': {$ref: '#/components/responses/Unprocessable'}
         default: {$ref: '#/components/responses/Problem'}
@@ -339,6 +347,7 @@ paths:
       responses:
         '200': {$ref: '#/components/responses/Transfer'}
         '201': {$ref: '#/components/responses/TransferCreated'}
+        '400': {$ref: '#/components/responses/BadRequest'}
         '409': {$ref: '#/components/responses/Conflict'}
         '422': {$ref: '#/components/responses/Unprocessable'}
         default: {$ref: '#/components/responses/Problem'}
@@ -359,6 +368,7 @@ paths:
       responses:
         '200': {$ref: '#/components/responses/Transfer'}
         '201': {$ref: '#/components/responses/TransferCreated'}
+        '400': {$ref: '#/components/responses/BadRequest'}
         '409': {$ref: '#/components/responses/Conflict'}
         '422': {$ref: '#/components/responses/Unprocessable'}
         default: {$ref: '#/components/responses/Problem'}
@@ -400,6 +410,7 @@ paths:
       responses:
         '200': {$ref: '#/components/responses/Transfer'}
         '201': {$ref: '#/components/responses/TransferCreated'}
+        '400': {$ref: '#/components/responses/BadRequest'}
         '409': {$ref: '#/components/responses/Conflict'}
         '422': {$ref: '#/components/responses/Unprocessable'}
         default: {$ref: '#/components/responses/Problem'}
@@ -416,6 +427,7 @@ paths:
         content: {application/json: {schema: {$ref: '#/components/schemas/NewArticle'}}}
       responses:
         '201': {$ref: '#/components/responses/ArticleCreated'}
+        '400': {$ref: '#/components/responses/BadRequest'}
         default: {$ref: '#/components/responses/Problem'}
     get:
       tags: [Articles]
@@ -458,6 +470,7 @@ paths:
             example: {version: 1, title: Returns and exchanges}
       responses:
         '200': {$ref: '#/components/responses/Article'}
+        '400': {$ref: '#/components/responses/BadRequest'}
         '409': {$ref: '#/components/responses/Conflict'}
         '412': {$ref: '#/components/responses/PreconditionFailed'}
         default: {$ref: '#/components/responses/Problem'}
@@ -472,6 +485,7 @@ paths:
         - {$ref: '#/components/parameters/IdempotencyKey'}
       responses:
         '204': {$ref: '#/components/responses/Done'}
+        '400': {$ref: '#/components/responses/BadRequest'}
         '409': {$ref: '#/components/responses/Conflict'}
         '412': {$ref: '#/components/responses/PreconditionFailed'}
         default: {$ref: '#/components/responses/Problem'}
@@ -529,6 +543,7 @@ paths:
             example: {url: 'https://shop.example/hooks/orderd', types: [order.transitioned]}
       responses:
         '201': {$ref: '#/components/responses/WebhookCreated'}
+        '400': {$ref: '#/components/responses/BadRequest'}
         default: {$ref: '#/components/responses/Problem'}
     get:
       tags: [Webhooks]
@@ -559,6 +574,7 @@ paths:
       description: "Roles: admin."
       responses:
         '204': {$ref: '#/components/responses/Done'}
+        '400': {$ref: '#/components/responses/BadRequest'}
         default: {$ref: '#/components/responses/Problem'}
   /webhooks/{id}/deliveries:
     parameters: [{$ref: '#/components/parameters/ID'}]
@@ -584,6 +600,7 @@ paths:
       description: "Roles: admin."
       responses:
         '200': {description: The delivery., content: {application/json: {schema: {$ref: '#/components/schemas/Delivery'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
         default: {$ref: '#/components/responses/Problem'}
   /locks:
     get:
@@ -613,6 +630,7 @@ paths:
             example: {ttl_ms: 30000, wait_ms: 2000}
       responses:
         '201': {$ref: '#/components/responses/GrantCreated'}
+        '400': {$ref: '#/components/responses/BadRequest'}
         '409': {$ref: '#/components/responses/Conflict'}
         default: {$ref: '#/components/responses/Problem'}
     get:
@@ -633,6 +651,7 @@ paths:
         - {name: force, in: query, schema: {type: boolean}, description: "Release every holder."}
       responses:
         '204': {$ref: '#/components/responses/Done'}
+        '400': {$ref: '#/components/responses/BadRequest'}
         '409': {$ref: '#/components/responses/Conflict'}
         default: {$ref: '#/components/responses/Problem'}
   /locks/{name}/refresh:
@@ -649,6 +668,7 @@ paths:
         content: {application/json: {schema: {$ref: '#/components/schemas/LockRefresh'}}}
       responses:
         '200': {description: The grant with its new expiry., content: {application/json: {schema: {$ref: '#/components/schemas/Grant'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
         '409': {$ref: '#/components/responses/Conflict'}
         default: {$ref: '#/components/responses/Problem'}
   /limits/{name}/consume:
@@ -666,6 +686,7 @@ paths:
             example: {key: 'ada@example.com'}
       responses:
         '200': {$ref: '#/components/responses/Allowance'}
+        '400': {$ref: '#/components/responses/BadRequest'}
         '429': {$ref: '#/components/responses/RateLimited'}
         default: {$ref: '#/components/responses/Problem'}
   /limits/{name}/reserve:
@@ -680,6 +701,7 @@ paths:
         content: {application/json: {schema: {$ref: '#/components/schemas/Reservation'}}}
       responses:
         '200': {description: How long to wait before using the tokens., content: {application/json: {schema: {$ref: '#/components/schemas/Booking'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
         '429': {$ref: '#/components/responses/RateLimited'}
         default: {$ref: '#/components/responses/Problem'}
   /limits/{name}/reset:
@@ -694,6 +716,7 @@ paths:
         content: {application/json: {schema: {$ref: '#/components/schemas/LimitReset'}}}
       responses:
         '204': {$ref: '#/components/responses/Done'}
+        '400': {$ref: '#/components/responses/BadRequest'}
         default: {$ref: '#/components/responses/Problem'}
   /keys:
     post:
@@ -709,6 +732,7 @@ paths:
             example: {name: storefront, role: backend}
       responses:
         '201': {$ref: '#/components/responses/KeyCreated'}
+        '400': {$ref: '#/components/responses/BadRequest'}
         default: {$ref: '#/components/responses/Problem'}
     get:
       tags: [Access]
@@ -739,6 +763,7 @@ paths:
       description: "Roles: admin. The key, its tokens and their streams stop on every node within 5 seconds."
       responses:
         '204': {$ref: '#/components/responses/Done'}
+        '400': {$ref: '#/components/responses/BadRequest'}
         default: {$ref: '#/components/responses/Problem'}
   /tokens:
     post:
@@ -751,6 +776,7 @@ paths:
         content: {application/json: {schema: {$ref: '#/components/schemas/NewToken'}}}
       responses:
         '201': {$ref: '#/components/responses/TokenCreated'}
+        '400': {$ref: '#/components/responses/BadRequest'}
         default: {$ref: '#/components/responses/Problem'}
   /me:
     get:
@@ -871,7 +897,7 @@ components:
     Cursor: {name: cursor, in: query, schema: {type: string}, description: The `next_cursor` of the page before.}
     Format: {name: format, in: query, schema: {type: string, enum: [json, csv, ndjson], default: json}, description: CSV and NDJSON stream the whole filtered list.}
     After: {name: after, in: query, schema: {type: integer, minimum: 0}, description: The last position already seen.}
-    EventType: {name: type, in: query, schema: {type: string}, description: Only events of this type.}
+    EventType: {name: type, in: query, schema: {type: string}, description: "Only events of these types, separated by commas.", example: "order.created,order.transitioned"}
     IfMatch: {name: If-Match, in: header, schema: {type: string}, description: Stands in for `version`; a mismatch is 412., example: '"3"'}
     IfNoneMatch: {name: If-None-Match, in: header, schema: {type: string}, description: 304 if this is still the ETag.}
     LockToken: {name: Lock-Token, in: header, schema: {type: string}, description: The token of a lock that the caller holds.}
@@ -900,6 +926,9 @@ components:
     Problem:
       description: A refusal or a failure; `type` says which.
       headers: {X-Request-Id: {$ref: '#/components/headers/RequestID'}, Retry-After: {$ref: '#/components/headers/RetryAfter'}}
+      content: {application/problem+json: {schema: {$ref: '#/components/schemas/Problem'}}}
+    BadRequest:
+      description: "`invalid-request`, for a bad body, header or query parameter; or `unknown-transition`."
       content: {application/problem+json: {schema: {$ref: '#/components/schemas/Problem'}}}
     Conflict:
       description: "`conflict`, `transition-blocked`, `locked`, `lock-lost`, `not-editable` or `duplicate`."
@@ -1639,7 +1668,7 @@ components:
       properties:
         key: {$ref: '#/components/schemas/Name'}
         tokens: {type: integer, minimum: 0, default: 1}
-        max_wait_ms: {type: integer, minimum: 0}
+        max_wait_ms: {type: integer, minimum: 0, maximum: 86400000, description: At most a day.}
     Booking:
       type: object
       additionalProperties: false
