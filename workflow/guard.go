@@ -55,7 +55,13 @@ type Line struct {
 }
 
 // Reads reports whether a guard of the transition uses a member, so that a caller can leave the costly ones out of Facts.
-func (t *Transition) Reads(member string) bool { return t.reads[member] || t.reads["$env"] }
+// Taking only its len is not reading it: see Counts.
+func (t *Transition) Reads(member string) bool {
+	return t.uses.named[member] > t.uses.counted[member] || t.uses.named["$env"] > 0
+}
+
+// Counts reports whether a guard of the transition takes the len of a member.
+func (t *Transition) Counts(member string) bool { return t.uses.counted[member] > 0 }
 
 // interpreters spares each evaluation the allocation of a stack.
 var interpreters = sync.Pool{New: func() any { return new(vm.VM) }}
@@ -78,16 +84,25 @@ func (t *Transition) Blockers(f *Facts) []Blocker {
 	return blockers
 }
 
-// compile type-checks the condition, and adds the names that it uses to reads.
-func (g *Guard) compile(reads map[string]bool) (err error) {
-	g.program, err = expr.Compile(g.Require, expr.Env(&Facts{}), expr.AsBool(), expr.Patch(identifiers(reads)))
+// compile type-checks the condition, and adds the names in it to seen.
+func (g *Guard) compile(seen uses) (err error) {
+	g.program, err = expr.Compile(g.Require, expr.Env(&Facts{}), expr.AsBool(), expr.Patch(seen))
 	return err
 }
 
-type identifiers map[string]bool
+// uses is how often guards name each member, and how many of those times are as the argument of len.
+type uses struct{ named, counted map[string]int }
 
-func (seen identifiers) Visit(node *ast.Node) {
-	if identifier, ok := (*node).(*ast.IdentifierNode); ok {
-		seen[identifier.Value] = true
+func (seen uses) Visit(node *ast.Node) {
+	switch n := (*node).(type) {
+	case *ast.IdentifierNode:
+		seen.named[n.Value]++
+	case *ast.BuiltinNode:
+		if n.Name != "len" || len(n.Arguments) != 1 {
+			return
+		}
+		if identifier, ok := n.Arguments[0].(*ast.IdentifierNode); ok {
+			seen.counted[identifier.Value]++
+		}
 	}
 }

@@ -90,7 +90,8 @@ func (r *reader) timeout(n *yaml.Node, what string) *Timeout {
 }
 
 func (r *reader) transition(e yamlfile.Entry, states []string) *Transition {
-	t := &Transition{Name: r.name(e.Key, "a transition's name"), line: e.Key.Line, Guards: []*Guard{}, reads: map[string]bool{}}
+	t := &Transition{Name: r.name(e.Key, "a transition's name"), line: e.Key.Line, Guards: []*Guard{}}
+	t.uses = uses{map[string]int{}, map[string]int{}}
 	what := "transition " + t.Name
 	fields := r.Fields(e.Value, t.line, what, []string{"from", "to"}, "roles", "effect", "guards")
 	t.From = r.Choices(fields["from"], "state", states)
@@ -120,7 +121,7 @@ func (r *reader) guard(n *yaml.Node, t *Transition) *Guard {
 	if g.Require == "" {
 		return g
 	}
-	if err := g.compile(t.reads); err != nil {
+	if err := g.compile(t.uses); err != nil {
 		reason := err.Error()
 		if e, ok := errors.AsType[*file.Error](err); ok {
 			reason = e.Message // without the drawing of the expression, which takes several lines

@@ -66,8 +66,8 @@ type Transition struct {
 	Effect Effect   `json:"effect"`
 	Guards []*Guard `json:"guards"`
 
-	line  int
-	reads map[string]bool
+	line int
+	uses uses
 }
 
 //go:embed builtin.yaml

@@ -99,6 +99,12 @@ func TestReadsNamesWhatGuardsUse(t *testing.T) {
 	assert.True(t, tr.Reads("total"))
 	assert.False(t, tr.Reads("metadata"))
 	assert.True(t, guarded(t, `$env["meta" + "data"].gift == true`).Reads("metadata"))
+
+	counting := guarded(t, `len(lines) > 1`)
+	assert.True(t, counting.Counts("lines"))
+	assert.False(t, counting.Reads("lines"))
+	assert.True(t, guarded(t, `len(lines) > 0 && lines[0].quantity > 1`).Reads("lines"))
+	assert.True(t, guarded(t, `len(filter(lines, .quantity > 1)) > 0`).Reads("lines"))
 }
 
 func TestAdminMayApplyAnything(t *testing.T) {
