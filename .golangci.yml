@@ -47,6 +47,7 @@ linters:
   settings:
     funlen: {lines: 70, statements: 50}
     gocognit: {min-complexity: 25}
+    gomoddirectives: {replace-local: true} # bench/limits is a module of its own that measures this one
     lll: {line-length: 140}
     nolintlint: {require-explanation: true, require-specific: true}
     tagliatelle:
@@ -167,7 +168,7 @@ linters:
             - {pkg: orderd/ratelimit}
             - {pkg: orderd/workflow}
         kv-line:
-          files: ["**/kv/**", "**/problem/*.go", "**/console/*.go", "**/docs/*.go", "!$test"]
+          files: ["**/kv/**", "**/problem/*.go", "**/yamlfile/*.go", "**/console/*.go", "**/docs/*.go", "!$test"]
           deny:
             - {pkg: orderd/internal}
             - {pkg: orderd/orders}
@@ -178,6 +179,7 @@ linters:
             - {pkg: orderd/problem}
             - {pkg: orderd/console}
             - {pkg: orderd/docs}
+            - {pkg: orderd/yamlfile}
   exclusions:
     presets: [std-error-handling, common-false-positives]
     rules:

@@ -233,12 +233,18 @@ CREATE TABLE deliveries (
     CHECK ((status = 'pending') = (next_attempt_at IS NOT NULL))
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX deliveries_due ON deliveries (webhook_id, next_attempt_at, id) WHERE next_attempt_at IS NOT NULL;
+CREATE INDEX deliveries_pending ON deliveries (webhook_id, id) WHERE status = 'pending';
+CREATE INDEX deliveries_failed ON deliveries (webhook_id, id) WHERE status = 'failed';
 CREATE INDEX deliveries_expiry ON deliveries (expires_at);
 
 -- Fixed statistics give every database the same query plans. Without them SQLite may look for
 -- one customer's paid orders among all the paid ones.
 ANALYZE sqlite_schema;
 INSERT INTO sqlite_stat1 VALUES
+    ('deliveries', 'deliveries', '1000000 500000 1'),
+    ('deliveries', 'deliveries_due', '1000 500 10 1'),
+    ('deliveries', 'deliveries_pending', '1000 500 1'),
+    ('deliveries', 'deliveries_failed', '1000 500 1'),
     ('orders', 'orders_created', '1000000 1 1'),
     ('orders', 'orders_status', '1000000 200000 1 1'),
     ('orders', 'orders_customer', '1000000 10 1 1'),

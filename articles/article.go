@@ -53,7 +53,7 @@ func find(from store.Reader, id int64) (*Article, error) {
 
 func create(tx *store.Tx, by events.Source, c *content) (*Article, error) {
 	a := &Article{Title: *c.Title, Body: *c.Body, Version: 1, Owner: by.Actor, UpdatedAt: tx.Now()}
-	if err := tx.Get(&a.ID, `INSERT INTO articles (title, body, version, owner, updated_at) VALUES (?, ?, 1, ?, ?) RETURNING id`,
+	if err := tx.Insert(&a.ID, `INSERT INTO articles (title, body, version, owner, updated_at) VALUES (?, ?, 1, ?, ?)`,
 		a.Title, a.Body, a.Owner, a.UpdatedAt); err != nil {
 		return nil, err
 	}

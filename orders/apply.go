@@ -27,10 +27,23 @@ type note struct {
 
 // step is the data of an order.transitioned event.
 type step struct {
-	Transition string `json:"transition"`
-	From       string `json:"from"`
-	To         string `json:"to"`
 	note
+
+	transition, from, to string
+}
+
+func (s *step) AppendJSON(b []byte) ([]byte, error) {
+	out := httpapi.NewObject(b)
+	out.Text("transition", &s.transition)
+	out.Text("from", &s.from)
+	out.Text("to", &s.to)
+	out.Text("reason", s.Reason)
+	var metadata store.JSON
+	if s.Metadata != nil {
+		metadata = store.JSON(*s.Metadata)
+	}
+	out.JSON("metadata", metadata)
+	return out.End(), nil
 }
 
 type applyInput struct {
@@ -124,7 +137,7 @@ func (e *edit) fire(t *workflow.Transition, n note, objections ...workflow.Block
 	}
 	from := e.Status
 	e.enter(e.flow, to, t.Effect, e.tx.Now())
-	e.record(events.OrderTransitioned, &step{t.Name, from, to, n})
+	e.record(events.OrderTransitioned, &step{n, t.Name, from, to})
 	e.tx.OnCommit(transitions.WithLabelValues(t.Name).Inc)
 	if t.Effect == workflow.Void {
 		return nil, e.refundWallets()
@@ -138,13 +151,20 @@ func (o *Order) enter(flow *workflow.Workflow, status string, effect workflow.Ef
 	if timeout := flow.State(status).Timeout; timeout != nil {
 		o.DueAt = new(now.Add(timeout.After))
 	}
-	switch {
-	case editable(flow, status) || awaitsPayment(flow, status):
-		o.Settlement = ""
-	case effect == workflow.Settle:
+	switch effect {
+	case workflow.Settle:
 		o.Settlement = settled
-	case effect == workflow.Void:
+	case workflow.Void:
 		o.Settlement = voided
+	}
+	o.reopen(flow)
+}
+
+// reopen makes an order owe its total again if its status is one in which it is still to be paid.
+// It runs on stored orders too: a new workflow may let a cancelled order be paid, and that must not be free.
+func (o *Order) reopen(flow *workflow.Workflow) {
+	if o.Settlement != "" && (editable(flow, o.Status) || awaitsPayment(flow, o.Status)) {
+		o.Settlement = ""
 	}
 }
 

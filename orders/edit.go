@@ -50,11 +50,17 @@ func (s *Service) serve(r *httpapi.Request, change func(*edit) error) (httpapi.A
 }
 
 func (s *Service) find(ctx context.Context, caller *httpapi.Caller, id int64) (*Order, error) {
-	o, err := httpapi.Fetch[Order](s.db.Read(ctx), "order", selectOrders+` WHERE id = ?`, id)
-	if err == nil && !caller.Sees(o.CustomerID) {
-		return nil, httpapi.NotFound("order", id)
+	var o Order
+	found, err := s.db.Read(ctx).Find(o.fields(), selectOrders+` WHERE id = ?`, id)
+	return &o, o.reveal(caller, id, found, err)
+}
+
+// reveal passes on the outcome of reading an order, which to a customer is not found unless it is its own.
+func (o *Order) reveal(caller *httpapi.Caller, id int64, found bool, err error) error {
+	if err == nil && (!found || !caller.Sees(o.CustomerID)) {
+		return httpapi.NotFound("order", id)
 	}
-	return o, err
+	return err
 }
 
 // edit is an order in the middle of a write. A change alters the order, then calls record.
@@ -72,6 +78,7 @@ type edit struct {
 }
 
 func (s *Service) newEdit(tx *store.Tx, c call, o *Order) *edit {
+	o.reopen(s.flow)
 	return &edit{Order: o, call: c, tx: tx, flow: s.flow, read: *o, recorded: *o}
 }
 

@@ -53,8 +53,8 @@ func (e *edit) addPayment(p *Payment) error {
 		p.OrderID = &e.ID
 	}
 	p.CreatedAt = e.tx.Now()
-	if err := e.tx.Get(&p.ID, `INSERT INTO payments (order_id, provider, external_id, wallet_id, amount, currency, created_at)
-		VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id`,
+	if err := e.tx.Insert(&p.ID, `INSERT INTO payments (order_id, provider, external_id, wallet_id, amount, currency, created_at)
+		VALUES (?, ?, ?, ?, ?, ?, ?)`,
 		p.OrderID, p.Provider, p.ExternalID, p.WalletID, p.Amount, p.Currency, p.CreatedAt); err != nil {
 		return err
 	}
@@ -96,6 +96,23 @@ func (e *edit) recordOn(p *Payment, eventType string, data any) error {
 		return err
 	}
 	return events.Append(e.tx, e.by, change)
+}
+
+// report records a provider's payment once, however often and by whatever route it is told of.
+func (e *edit) report(p *Payment) (httpapi.Answer, error) {
+	first, err := lockPayment(e.tx, p.Provider, *p.ExternalID)
+	switch {
+	case err != nil:
+		return httpapi.Answer{}, err
+	case first == nil:
+		err = e.receive(p)
+		return httpapi.Created("/payments", p.ID, p), err
+	case first.Amount != p.Amount || first.Currency != p.Currency || (e.Order != nil && first.OrderID != nil && *first.OrderID != e.ID):
+		err = problem.Duplicate.New("Payment %d has this provider and external_id, with another order, amount or currency.", first.ID)
+	case e.Order != nil && first.OrderID == nil:
+		err = e.attach(first)
+	}
+	return httpapi.OK(first), err
 }
 
 // receive records a provider's payment that is new, with any refund of it that came first.

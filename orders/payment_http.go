@@ -56,7 +56,13 @@ func (s *Service) pay(r *httpapi.Request) (httpapi.Answer, error) {
 		return httpapi.Answer{}, problem.Forbidden.New("A customer may pay only from its own wallet.")
 	}
 	reported := Payment{Provider: in.Provider.Value, ExternalID: in.ExternalID.Ptr(), Amount: in.Amount.Value, Currency: in.Currency.Value}
-	return s.serve(r, func(e *edit) error { return e.report(new(reported)) })
+	if strings.EqualFold(reported.Provider, s.selfReporting) { // or the provider's own report would count it again
+		reported.Provider = s.selfReporting
+	}
+	return s.serve(r, func(e *edit) (err error) {
+		e.answer, err = e.report(new(reported))
+		return err
+	})
 }
 
 func (e *edit) payPart(walletID, amount int64) error {
@@ -71,24 +77,5 @@ func (e *edit) payPart(walletID, amount int64) error {
 		return err
 	}
 	e.answer = httpapi.Created("/payments", p.ID, p)
-	return nil
-}
-
-// report records a provider's payment that a backend tells of, once.
-func (e *edit) report(p *Payment) error {
-	first, err := lockPayment(e.tx, p.Provider, *p.ExternalID)
-	switch {
-	case err != nil:
-		return err
-	case first == nil:
-		err = e.receive(p)
-		e.answer = httpapi.Created("/payments", p.ID, p)
-		return err
-	case first.Amount != p.Amount || first.Currency != p.Currency || (first.OrderID != nil && *first.OrderID != e.ID):
-		return problem.Duplicate.New("Payment %d has this provider and external_id, with another order, amount or currency.", first.ID)
-	}
-	if e.answer = httpapi.OK(first); first.OrderID == nil {
-		return e.attach(first)
-	}
 	return nil
 }

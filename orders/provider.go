@@ -2,6 +2,7 @@ package orders
 
 import (
 	"context"
+	"log/slog"
 
 	"orderd/internal/events"
 	"orderd/internal/store"
@@ -20,18 +21,22 @@ type ProviderPayment struct {
 func (s *Service) LeaveRefundsTo(provider string) { s.selfReporting = provider }
 
 // RecordProviderPayment records money that arrived, whatever the order's status. If there is no such order,
-// the payment is kept unmatched. A repeat changes nothing.
+// the payment is kept unmatched. A repeat changes nothing, except that it attaches an unmatched payment.
 func (s *Service) RecordProviderPayment(ctx context.Context, by events.Source, in ProviderPayment) error {
 	c := systemCall(by)
 	receive := func(e *edit) error {
-		if first, err := lockPayment(e.tx, in.Provider, in.ExternalID); first != nil || err != nil {
-			return err
-		}
-		return e.receive(&Payment{Provider: in.Provider, ExternalID: &in.ExternalID, Amount: in.Amount, Currency: in.Currency})
+		_, err := e.report(&Payment{Provider: in.Provider, ExternalID: &in.ExternalID, Amount: in.Amount, Currency: in.Currency})
+		return err
 	}
 	_, err := s.write(ctx, c, in.OrderID, receive)
 	if problem.NotFound.Matches(err) || problem.AmountOutOfRange.Matches(err) {
 		err = s.db.Write(ctx, func(tx *store.Tx) error { return receive(unmatchedEdit(tx, c)) })
+	}
+	if problem.Duplicate.Matches(err) {
+		// Refusing would only make the provider send it for days, and then turn the webhook off.
+		slog.ErrorContext(ctx, "a provider's event disagrees with the payment that is stored, and was not applied", "request_id", by.RequestID,
+			"provider", in.Provider, "external_id", in.ExternalID, "order", in.OrderID, "amount", in.Amount, "currency", in.Currency)
+		return nil
 	}
 	return askAgain(err)
 }

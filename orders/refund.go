@@ -39,7 +39,7 @@ func (e *edit) refund(p *Payment, r *Refund) error {
 		}
 	}
 	r.PaymentID, r.CreatedAt = p.ID, e.tx.Now()
-	if err := e.tx.Get(&r.ID, `INSERT INTO refunds (payment_id, amount, external_id, reason, created_at) VALUES (?, ?, ?, ?, ?) RETURNING id`,
+	if err := e.tx.Insert(&r.ID, `INSERT INTO refunds (payment_id, amount, external_id, reason, created_at) VALUES (?, ?, ?, ?, ?)`,
 		r.PaymentID, r.Amount, r.ExternalID, r.Reason, r.CreatedAt); err != nil {
 		return err
 	}

@@ -15,27 +15,36 @@ const (
 	selectOrders = `SELECT ` + columns + ` FROM orders`
 )
 
+// fields are the places of columns, and of any that a query adds.
+func (o *Order) fields(more ...any) store.Row {
+	return append(append(make(store.Row, 0, 19),
+		&o.ID, &o.Status, &o.Version, &o.CustomerID, &o.Reference, &o.Currency,
+		&o.Total, &o.AmountPaid, &o.AmountRefunded, &o.ProviderHeld, &o.ForeignHeld,
+		&o.Settlement, &o.Attention, &o.DueAt, &o.CreatedAt, &o.UpdatedAt, &o.Metadata, &o.Lines,
+	), more...)
+}
+
+func (o *Order) sums() [5]int64 {
+	return [5]int64{o.Total, o.AmountPaid, o.AmountRefunded, o.ProviderHeld, o.ForeignHeld}
+}
+
 // readLocked reads an order, and in the same statement the leases on its lock.
 func readLocked(tx *store.Tx, caller *httpapi.Caller, id int64, lock string) (*Order, []byte, error) {
-	var row struct {
-		Order
-
-		Leases []byte
-	}
-	found, err := tx.Find(&row, `SELECT `+columns+`, `+leases.Column+` AS leases FROM orders WHERE id = ?`, lock, id)
-	if err == nil && (!found || !caller.Sees(row.CustomerID)) {
-		err = httpapi.NotFound("order", id)
-	}
-	return &row.Order, row.Leases, err
+	var (
+		o    Order
+		held []byte
+	)
+	found, err := tx.Find(o.fields(&held), `SELECT `+columns+`, `+leases.Column+` FROM orders WHERE id = ?`, lock, id)
+	return &o, held, o.reveal(caller, id, found, err)
 }
 
 func insertOrder(tx *store.Tx, o *Order) error {
 	if err := claimReference(tx, o.Reference); err != nil {
 		return err
 	}
-	return tx.Get(&o.ID, `
+	return tx.Insert(&o.ID, `
 		INSERT INTO orders (status, version, customer_id, reference, currency, total, due_at, timer_at, created_at, updated_at, metadata, lines)
-		VALUES (?, 1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id`,
+		VALUES (?, 1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		o.Status, o.CustomerID, o.Reference, o.Currency, o.Total, o.DueAt, o.DueAt, o.CreatedAt, o.UpdatedAt, o.Metadata, o.Lines)
 }
 
@@ -52,15 +61,26 @@ func claimReference(tx *store.Tx, reference *string) error {
 	return err
 }
 
-// saveContent stores the members that only a PATCH changes. They are kept out of the guarded UPDATE before it,
-// because naming a column there would rewrite its index entry in every transition.
-func (e *edit) saveContent() error {
-	if e.Lines == e.read.Lines && e.Metadata == e.read.Metadata &&
-		store.Same(e.CustomerID, e.read.CustomerID) && store.Same(e.Reference, e.read.Reference) {
-		return nil
+// changedColumns returns the SET list that stores an edit. It leaves out the groups of columns that are as they were read,
+// because naming a column runs its checks and rewrites its index entries.
+func (e *edit) changedColumns() (set string, values []any) {
+	o, was := e.Order, &e.read
+	set = `status = ?, version = ?, settlement = ?, updated_at = ?`
+	values = append(make([]any, 0, 6), o.Status, o.Version, o.Settlement, o.UpdatedAt)
+	if o.DueAt != nil || was.DueAt != nil { // any change sets a resting timer again
+		set += `, due_at = ?, timer_at = ?`
+		values = append(values, o.DueAt, o.DueAt)
 	}
-	return e.tx.Exec(`UPDATE orders SET customer_id = ?, reference = ?, metadata = ?, lines = ? WHERE id = ?`,
-		e.CustomerID, e.Reference, e.Metadata, e.Lines, e.ID)
+	if o.sums() != was.sums() || o.Attention != was.Attention {
+		set += `, total = ?, amount_paid = ?, amount_refunded = ?, provider_held = ?, foreign_held = ?, attention = ?`
+		values = append(values, o.Total, o.AmountPaid, o.AmountRefunded, o.ProviderHeld, o.ForeignHeld, o.Attention)
+	}
+	if o.Lines != was.Lines || o.Metadata != was.Metadata ||
+		!store.Same(o.CustomerID, was.CustomerID) || !store.Same(o.Reference, was.Reference) {
+		set += `, customer_id = ?, reference = ?, metadata = ?, lines = ?`
+		values = append(values, o.CustomerID, o.Reference, o.Metadata, o.Lines)
+	}
+	return set, values
 }
 
 // StoredStatuses returns the statuses that orders have. It hops along the index, one look-up a status.

@@ -49,16 +49,8 @@ func (e *edit) save() error {
 		return nil
 	}
 	e.UpdatedAt = e.tx.Now()
-	if err := e.tx.Update(`
-		UPDATE orders SET status = ?, version = ?, total = ?, amount_paid = ?, amount_refunded = ?, provider_held = ?, foreign_held = ?,
-			settlement = ?, attention = ?, due_at = ?, timer_at = ?, updated_at = ?
-		WHERE id = ? AND version = ?`,
-		e.Status, e.Version, e.Total, e.AmountPaid, e.AmountRefunded, e.ProviderHeld, e.ForeignHeld,
-		e.Settlement, e.Attention, e.DueAt, e.DueAt, e.UpdatedAt,
-		e.ID, e.read.Version); err != nil {
-		return err
-	}
-	if err := e.saveContent(); err != nil {
+	set, values := e.changedColumns()
+	if err := e.tx.Update(`UPDATE orders SET `+set+` WHERE id = ? AND version = ?`, append(values, e.ID, e.read.Version)...); err != nil {
 		return err
 	}
 	for _, change := range e.changes {

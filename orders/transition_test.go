@@ -3,7 +3,7 @@ package orders
 import (
 	"context"
 	"errors"
-	"log/slog"
+	"io"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
@@ -47,7 +47,7 @@ func newNode(db *store.DB) *node {
 	records := kv.NewMemory()
 	n := &node{New(db, workflow.Builtin(), leases.New(db, records, patience), idempotency.New(db, records)), &httpapi.Server{
 		Authenticate: func(context.Context, string) (*httpapi.Caller, error) { return byTest.caller, nil },
-		Log:          slog.New(slog.DiscardHandler),
+		Log:          io.Discard,
 	}, records}
 	n.api.Mount(n.Routes())
 	return n

@@ -13,9 +13,19 @@ import (
 // Checks are the invariants of orders and payments.
 var Checks = []store.Check{
 	store.QueryCheck("payments", `
-		SELECT CASE WHEN refunded <> summed
-			THEN 'payment ' || id || ': refunded is ' || refunded || ', but its refunds sum to ' || summed END AS fault
-		FROM (SELECT id, refunded, (SELECT COALESCE(sum(amount), 0) FROM refunds WHERE payment_id = payments.id) AS summed FROM payments) AS p`),
+		SELECT 'payment ' || id || ': ' || CASE
+			WHEN refunded <> summed THEN 'refunded is ' || refunded || ', but its refunds sum to ' || summed
+			WHEN wallet_id IS NOT NULL AND NOT EXISTS (
+				SELECT 1 FROM transfers t WHERE t.order_id = p.order_id AND t.source = p.wallet_id AND t.amount = p.amount)
+				THEN 'no transfer took it from its wallet'
+			WHEN EXISTS (SELECT 1 FROM early_refunds r WHERE r.provider = p.provider AND r.external_id = p.external_id)
+				THEN 'a refund that came before it was never applied'
+		END AS fault
+		FROM (
+			SELECT id, order_id, provider, external_id, wallet_id, amount, refunded,
+				(SELECT COALESCE(sum(amount), 0) FROM refunds WHERE payment_id = payments.id) AS summed
+			FROM payments
+		) AS p`),
 
 	store.QueryCheck("orders", `
 		SELECT 'order ' || id || ': ' || CASE
@@ -35,32 +45,45 @@ var Checks = []store.Check{
 			FROM orders o LEFT JOIN payments p ON p.order_id = o.id GROUP BY o.id
 		) AS s`),
 
-	{Table: "orders", Run: checkTotals},
+	{Table: "orders", Run: checkDerived},
 	{Table: "orders", Run: checkHistories},
 
 	store.QueryCheck("events", `
 		SELECT CASE
+			WHEN substr(subject, 1, 8) = 'payment:' THEN
+				CASE WHEN NOT EXISTS (SELECT 1 FROM payments WHERE id = CAST(substr(subject, 9) AS BIGINT))
+					THEN 'payment ' || substr(subject, 9) || ': it has a history, but is gone' END
 			WHEN type <> 'order.created' THEN NULL
 			WHEN NOT EXISTS (SELECT 1 FROM orders WHERE id = CAST(substr(subject, 7) AS BIGINT))
 				THEN 'order ' || substr(subject, 7) || ': it has a history, but is gone'
 		END AS fault FROM events`),
 }
 
-func checkTotals(from store.Reader, report func(string)) error {
-	return store.Each(from, `SELECT id, total, lines FROM orders`, nil, func(o *Order) bool {
-		var lines []workflow.Line
-		err := json.Unmarshal([]byte(o.Lines), &lines)
-		left := o.Total
-		for _, line := range lines {
-			left -= line.Quantity * line.UnitPrice
-		}
-		if err != nil || left != 0 {
-			report(fmt.Sprintf("order %d: the total is %d, but its lines sum to %d", o.ID, o.Total, o.Total-left))
-		} else {
-			report("")
-		}
+func checkDerived(from store.Reader, report func(string)) error {
+	return store.Each(from, selectOrders, nil, func(o *Order) bool {
+		report(o.derivedFault())
 		return true
 	})
+}
+
+// derivedFault checks the columns that follow from the order's others.
+func (o *Order) derivedFault() string {
+	var (
+		lines []workflow.Line
+		sum   int64
+	)
+	err := json.Unmarshal([]byte(o.Lines), &lines)
+	for _, line := range lines {
+		sum += line.Quantity * line.UnitPrice
+	}
+	// Whether the status is editable is the workflow's to say, and verify has none.
+	switch {
+	case err != nil || sum != o.Total:
+		return fmt.Sprintf("order %d: the total is %d, but its lines sum to %d", o.ID, o.Total, sum)
+	case o.Attention != o.attention(false) && o.Attention != o.attention(true):
+		return fmt.Sprintf("order %d: attention is %q, but its amounts call for %q", o.ID, o.Attention, o.attention(false))
+	}
+	return ""
 }
 
 // historyRow is an order beside one of its events. An order without events has one row, with a Step of 0.

@@ -1,7 +1,9 @@
 package orders
 
 import (
-	"slices"
+	"errors"
+	"strconv"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -19,34 +21,6 @@ type shown struct {
 	role  httpapi.Role
 }
 
-type view struct {
-	ID             int64        `json:"id"`
-	Status         string       `json:"status"`
-	Version        int64        `json:"version"`
-	CustomerID     *string      `json:"customer_id"`
-	Reference      *string      `json:"reference"`
-	Currency       string       `json:"currency"`
-	Lines          store.JSON   `json:"lines"`
-	Total          int64        `json:"total"`
-	AmountPaid     int64        `json:"amount_paid"`
-	AmountRefunded int64        `json:"amount_refunded"`
-	AmountDue      int64        `json:"amount_due"`
-	RefundDue      int64        `json:"refund_due"`
-	Attention      *store.Words `json:"attention,omitzero"`
-	Metadata       *store.JSON  `json:"metadata,omitzero"`
-	DueAt          *store.Time  `json:"due_at"`
-	CreatedAt      store.Time   `json:"created_at"`
-	UpdatedAt      store.Time   `json:"updated_at"`
-	Transitions    []option     `json:"transitions"`
-}
-
-// option is a transition that the caller could ask for.
-type option struct {
-	Name     string             `json:"name"`
-	To       string             `json:"to"`
-	Blockers []workflow.Blocker `json:"blockers"`
-}
-
 // hiddenFrom names the members of an order that role never sees.
 func hiddenFrom(role httpapi.Role) []string {
 	if role == httpapi.Customer {
@@ -55,29 +29,71 @@ func hiddenFrom(role httpapi.Role) []string {
 	return nil
 }
 
-func (s shown) MarshalJSONTo(enc *jsontext.Encoder) error {
-	o, role := s.order, s.role.String()
-	v := view{
-		ID: o.ID, Status: o.Status, Version: o.Version, CustomerID: o.CustomerID, Reference: o.Reference,
-		Currency: o.Currency, Lines: o.Lines, Total: o.Total,
-		AmountPaid: o.AmountPaid, AmountRefunded: o.AmountRefunded, AmountDue: o.amountDue(), RefundDue: o.refundDue(),
-		DueAt: o.DueAt, CreatedAt: o.CreatedAt, UpdatedAt: o.UpdatedAt,
-	}
+// AppendJSON writes the order member by member. Every answer holds one, and reflection made that a tenth of a write's work.
+func (s shown) AppendJSON(b []byte) ([]byte, error) {
+	o, out := s.order, httpapi.NewObject(b)
+	o.reopen(s.flow)
+	out.Int("id", o.ID)
+	out.Text("status", &o.Status)
+	out.Int("version", o.Version)
+	out.Text("customer_id", o.CustomerID)
+	out.Text("reference", o.Reference)
+	out.Text("currency", &o.Currency)
+	out.JSON("lines", o.Lines)
+	out.Int("total", o.Total)
+	out.Int("amount_paid", o.AmountPaid)
+	out.Int("amount_refunded", o.AmountRefunded)
+	out.Int("amount_due", o.amountDue())
+	out.Int("refund_due", o.refundDue())
 	if hiddenFrom(s.role) == nil {
-		v.Attention, v.Metadata = &o.Attention, &o.Metadata
+		out.Words("attention", o.Attention)
+		out.JSON("metadata", o.Metadata)
 	}
-	for _, t := range s.flow.Leaving(o.Status) {
-		if !t.Allows(role) {
+	out.Time("due_at", o.DueAt)
+	out.Time("created_at", &o.CreatedAt)
+	out.Time("updated_at", &o.UpdatedAt)
+	b, err := s.appendTransitions(out.Member("transitions"))
+	return append(b, '}'), err
+}
+
+// appendTransitions lists what the role could ask for, each with what blocks it now.
+func (s shown) appendTransitions(b []byte) ([]byte, error) {
+	b = append(b, '[')
+	for _, t := range s.flow.Leaving(s.order.Status) {
+		if !t.Allows(s.role.String()) {
 			continue
 		}
-		facts, err := o.facts(t, role)
+		blockers, err := s.blockers(t)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		v.Transitions = append(v.Transitions, option{t.Name, t.To, slices.Concat(t.Blockers(facts), o.unpaid(t, s.role))})
+		out := httpapi.NewObject(b)
+		out.Text("name", &t.Name)
+		out.Text("to", &t.To)
+		out.JSON("blockers", blockers)
+		b = out.End()
 	}
-	return json.MarshalEncode(enc, &v)
+	return append(b, ']'), nil
 }
+
+func (s shown) blockers(t *workflow.Transition) (store.JSON, error) {
+	blockers := s.order.unpaid(t, s.role)
+	if len(t.Guards) > 0 {
+		facts, err := s.order.facts(t, s.role.String())
+		if err != nil {
+			return "", err
+		}
+		blockers = append(t.Blockers(facts), blockers...)
+	}
+	if blockers == nil {
+		return "[]", nil
+	}
+	encoded, err := json.Marshal(blockers)
+	return store.JSON(encoded), err
+}
+
+// MarshalJSON is for an order inside a problem.
+func (s shown) MarshalJSON() ([]byte, error) { return s.AppendJSON(nil) }
 
 // facts returns the order as t's guards see it. Lines and metadata are decoded only for guards that read them.
 func (o *Order) facts(t *workflow.Transition, role string) (*workflow.Facts, error) {
@@ -90,13 +106,34 @@ func (o *Order) facts(t *workflow.Transition, role string) (*workflow.Facts, err
 	if o.DueAt != nil {
 		f.DueAt = new(o.DueAt.Time())
 	}
-	if t.Reads("metadata") {
-		if err := json.Unmarshal([]byte(o.Metadata), &f.Metadata); err != nil {
+	if t.Reads("metadata") || t.Counts("metadata") {
+		if err := json.Unmarshal([]byte(o.Metadata), &f.Metadata, wholeNumbers); err != nil {
 			return nil, err
 		}
 	}
 	if t.Reads("lines") {
 		return f, json.Unmarshal([]byte(o.Lines), &f.Lines)
 	}
+	// Guards that only count the lines can count blank ones. This text opens each line, and in a string its quotes would be escaped.
+	if t.Counts("lines") {
+		f.Lines = blankLines[:strings.Count(string(o.Lines), `{"sku":`)]
+	}
 	return f, nil
 }
+
+// wholeNumbers gives guards integers as integers, so that % works and large ids compare exactly.
+var wholeNumbers = json.WithUnmarshalers(json.UnmarshalFromFunc(func(dec *jsontext.Decoder, value *any) error {
+	if dec.PeekKind() != '0' {
+		return errors.ErrUnsupported
+	}
+	number, err := dec.ReadValue()
+	if err != nil {
+		return err
+	}
+	if *value, err = strconv.ParseInt(string(number), 10, 64); err != nil {
+		*value, err = strconv.ParseFloat(string(number), 64)
+	}
+	return err
+}))
+
+var blankLines [httpapi.MaxItems]workflow.Line

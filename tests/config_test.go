@@ -43,21 +43,24 @@ func TestABadSettingStopsTheStartAndIsNamed(t *testing.T) {
 	defer taken.Close()
 
 	for name, scenario := range map[string]struct{ args, variable, file, says string }{
-		"unknown key":         {file: "lock_wait: 1s\n\nlock_wiat: 2s\n", says: `orderd.yaml:3.*lock_wiat`},
-		"key set twice":       {file: "lock_wait: 1s\nlock_wait: 2s\n", says: `orderd.yaml.*2.*lock_wait`},
-		"bad value in file":   {file: "\nlock_wait: soon\n", says: `orderd.yaml:2.*lock_wait`},
-		"file is not YAML":    {file: "listen: [\n", says: `orderd.yaml`},
-		"file is missing":     {args: "--config gone.yaml", says: `gone.yaml`},
-		"unknown flag":        {args: "--lock-wiat 1s", says: `--lock-wiat`},
-		"negative wait":       {args: "--lock-wait=-1s", says: `--lock-wait`},
-		"bad variable":        {variable: "ORDERD_LOCK_WAIT=soon", says: `ORDERD_LOCK_WAIT`},
-		"short admin key":     {variable: "ORDERD_ADMIN_KEY=" + strings.Repeat("k", 23), says: `ORDERD_ADMIN_KEY.*24`},
-		"origin with a path":  {args: "--cors-origins https://shop.example/cart", says: `shop.example/cart`},
-		"bad network":         {args: "--trusted-proxies 10.0.0.0/33", says: `10.0.0.0/33`},
-		"address in use":      {args: "--listen " + taken.Addr().String(), says: taken.Addr().String()},
-		"folder is missing":   {args: "--db gone/orderd.db", says: `gone`},
-		"not a database":      {args: "--db orderd.yaml", file: "# " + strings.Repeat("text ", 100), says: `orderd.yaml.*database`},
-		"another kind of URL": {args: "--db mysql://127.0.0.1/shop", says: `postgres://`},
+		"unknown key":          {file: "lock_wait: 1s\n\nlock_wiat: 2s\n", says: `orderd.yaml:3.*lock_wiat`},
+		"key set twice":        {file: "lock_wait: 1s\nlock_wait: 2s\n", says: `orderd.yaml.*2.*lock_wait`},
+		"bad value in file":    {file: "\nlock_wait: soon\n", says: `orderd.yaml:2.*lock_wait`},
+		"file is not YAML":     {file: "listen: [\n", says: `orderd.yaml`},
+		"file is missing":      {args: "--config gone.yaml", says: `gone.yaml`},
+		"unknown flag":         {args: "--lock-wiat 1s", says: `--lock-wiat`},
+		"negative wait":        {args: "--lock-wait=-1s", says: `--lock-wait`},
+		"bad variable":         {variable: "ORDERD_LOCK_WAIT=soon", says: `ORDERD_LOCK_WAIT`},
+		"short admin key":      {variable: "ORDERD_ADMIN_KEY=" + strings.Repeat("k", 23), says: `ORDERD_ADMIN_KEY.*24`},
+		"origin with a path":   {args: "--cors-origins https://shop.example/cart", says: `shop.example/cart`},
+		"bad network":          {args: "--trusted-proxies 10.0.0.0/33", says: `10.0.0.0/33`},
+		"address in use":       {args: "--listen " + taken.Addr().String(), says: taken.Addr().String()},
+		"folder is missing":    {args: "--db gone/orderd.db", says: `gone`},
+		"not a database":       {args: "--db orderd.yaml", file: "# " + strings.Repeat("text ", 100), says: `orderd.yaml.*database`},
+		"a URL with a typo":    {args: "--db postgres:/ann:hunter2@db/shop", says: `postgres://user@host`},
+		"libpq's keywords":     {args: "--db password=hunter2", says: `postgres://user@host`},
+		"a database in memory": {args: "--db :memory:", says: `SQLite file`},
+		"another kind of URL":  {args: "--db mysql://127.0.0.1/shop", says: `postgres://`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			dir, env := t.TempDir(), []string{"ORDERD_LISTEN=127.0.0.1:0", "ORDERD_CONFIG=orderd.yaml"}
@@ -65,6 +68,7 @@ func TestABadSettingStopsTheStartAndIsNamed(t *testing.T) {
 			result := harness.Run(t, dir, append(env, strings.Fields(scenario.variable)...), strings.Fields(scenario.args)...)
 			require.NotZero(t, result.Code)
 			require.Regexp(t, scenario.says, result.Stderr)
+			require.NotContains(t, result.Stderr, "hunter2")
 			require.NoFileExists(t, filepath.Join(dir, "orderd.key"))
 		})
 	}

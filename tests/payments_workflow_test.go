@@ -67,3 +67,41 @@ func TestPaymentsUnderAShopsWorkflow(t *testing.T) {
 		})
 	})
 }
+
+func TestANewWorkflowThatLetsACancelledOrderBePaidDoesNotMakeItFree(t *testing.T) {
+	t.Parallel()
+	c := harness.Start(t, harness.SQLite, harness.Options{Workflow: `
+initial: cart
+states: {cart: {editable: true}, paid: {}, cancelled: {}}
+transitions:
+  cancel: {from: [cart], to: cancelled, roles: [backend], effect: void}
+  pay: {from: [cancelled], to: paid, roles: [customer], effect: settle}
+`})
+	order := c.Order("cart", harness.M{"customer_id": "ann"})
+	c.Admin().Post(order+"/apply/cancel", nil).Want(200)
+	c.Exec(`UPDATE orders SET settlement = 'voided'`) // as the built-in workflow would have left it
+	c.Admin().Get(order).Has(`{"amount_due": 2400}`)
+	c.Customer("ann").Post(order+"/apply/pay", nil).Problem(409, "transition-blocked").Has(`{"blockers": [{"code": "payment_due"}]}`)
+}
+
+func TestGuardsSeeWholeNumbersAndCountLines(t *testing.T) {
+	t.Parallel()
+	c := harness.Start(t, harness.SQLite, harness.Options{Workflow: `
+initial: cart
+states: {cart: {editable: true}, done: {}}
+transitions:
+  finish:
+    from: [cart]
+    to: done
+    roles: [backend]
+    guards:
+      - {code: even, require: metadata.n % 2 == 1 && metadata.ratio < 1, message: It is even.}
+      - {code: not_two, require: len(lines) == 2, message: It takes two.}
+`})
+	line := `{"name": "{\"sku\":", "quantity": 1, "unit_price": 1}`
+	create := func(n, lines string) *harness.Response {
+		return c.Admin().Post("/orders", `{"currency": "EUR", "metadata": {"n": `+n+`, "ratio": 0.5}, "lines": [`+lines+`]}`).Want(201)
+	}
+	create("9007199254740993", line+","+line).Has(`{"transitions": [{"blockers": []}]}`)
+	create("9007199254740992", line).Has(`{"transitions": [{"blockers": [{"code": "even"}, {"code": "not_two"}]}]}`)
+}

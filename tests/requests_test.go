@@ -2,6 +2,7 @@ package tests
 
 import (
 	"compress/gzip"
+	"context"
 	"fmt"
 	"io"
 	"net/http"
@@ -156,4 +157,35 @@ func TestLargeAnswersAreCompressedOnRequest(t *testing.T) {
 			require.Equal(t, plain.Body, string(unpacked))
 		}
 	})
+}
+
+func TestMembersSentInTheQueryAreRefusedNotIgnored(t *testing.T) {
+	t.Parallel()
+	harness.Each(t, func(_ *testing.T, c *harness.Cluster) {
+		order := c.Order("pending_payment")
+		for _, query := range []string{"?version=99", "?wallet_id=1", "?expected_total=1"} {
+			c.Admin().Post(order+"/apply/pay"+query, nil).Problem(400, "invalid-request")
+		}
+		c.Admin().Get(order).Has(`{"status": "pending_payment"}`)
+	})
+}
+
+func TestLargeAnswersThatNobodyReadsAreBounded(t *testing.T) {
+	t.Parallel()
+	c := harness.Start(t, harness.SQLite, harness.Options{})
+	for range 9 {
+		c.Admin().Unchecked().Post("/articles", harness.M{"title": "long", "body": strings.Repeat("x", 1_000_000)}).Want(201)
+	}
+	ctx, hangUp := context.WithCancel(t.Context())
+	defer hangUp()
+	status := 200
+	for unread := 0; unread < 20 && status == 200; unread++ {
+		answer, err := c.Admin().With("Accept-Encoding", "identity").Send(ctx, "GET", "/articles", nil) //nolint:bodyclose // hangUp ends it
+		require.NoError(t, err)
+		status = answer.StatusCode
+	}
+	require.Equal(t, 503, status)
+	c.Order("paid") // small requests still pass
+	hangUp()
+	harness.Eventually(t, "large answers are served again", func() bool { return c.Admin().Unchecked().Get("/articles").Status == 200 })
 }

@@ -3,6 +3,7 @@ package tests
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -24,6 +25,8 @@ func TestStripe(t *testing.T) {
 			"a refund races its payment":        stripeRefundRacesPayment,
 			"refunds come from Stripe alone":    stripeAloneRefunds,
 			"an unknown order":                  stripePaysAnUnknownOrder,
+			"a later event names the order":     stripeAttaches,
+			"the backend said otherwise":        stripeDisagrees,
 			"currencies counted otherwise":      stripeCurrencies,
 			"a locked order is asked for again": stripeMeetsALock,
 		})
@@ -194,4 +197,23 @@ func stripeMeetsALock(t *testing.T, c *harness.Cluster) {
 	warehouse.With("Lock-Token", token).Delete(lock).Want(204)
 	stripeSends(t, c, event)
 	c.Admin().Get(order).Has(`{"status": "paid"}`)
+}
+
+func stripeAttaches(t *testing.T, c *harness.Cluster) {
+	order := c.Order("pending_payment")
+	intent := newIntent(order, 2400)
+	misnamed := intent
+	misnamed.metadata = harness.M{"orderd_order_id": "ORD-3"}
+	stripeSends(t, c, misnamed.succeeded(), intent.checkedOut(), misnamed.succeeded())
+	c.Admin().Get(order).Has(`{"status": "paid", "amount_paid": 2400}`)
+}
+
+func stripeDisagrees(t *testing.T, c *harness.Cluster) {
+	order := c.Order("pending_payment")
+	intent := newIntent(order, 1000)
+	c.Admin().Post(order+"/payments", harness.M{"provider": "Stripe", "external_id": intent.id, "amount": 2400, "currency": "EUR"}).
+		Want(201).Has(`{"provider": "stripe"}`)
+	stripeSends(t, c, intent.succeeded())
+	c.Admin().Get(order).Has(`{"amount_paid": 2400}`)
+	harness.Eventually(t, "the log names the payment", func() bool { return strings.Contains(c.Node(0).Log()+c.Node(1).Log(), intent.id) })
 }

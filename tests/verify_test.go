@@ -36,11 +36,19 @@ func TestVerifyNamesEachKindOfDamage(t *testing.T) {
 	)
 	harness.EachPrivate(t, harness.Options{Setups: bothEngines, Nodes: 1}, func(t *testing.T, c *harness.Cluster) {
 		trade(c)
+		c.Wallet("bob", 0)
+		c.Exec(`INSERT INTO payments (id, provider, external_id, amount, currency, created_at) VALUES (3, 'stripe', 'pi_1', 5, 'EUR', 0)`)
+		c.Exec(`INSERT INTO events (type, subject, version, changed, actor, request_id, at, data)
+			VALUES ('payment.recorded', 'payment:3', 1, '', 'stripe', 'r', 0, '{}')`)
 		requireVerified(t, c)
 		// The damage adds up. Of one row verify names the first fault only, so each row's run from its last check to its first.
 		earlier := ""
 		for _, damage := range []struct{ statement, named string }{
 			{`UPDATE articles SET version = 2`, "article 1: the version is 2"},
+			{`UPDATE orders SET attention = 'underpaid' WHERE id = 2`, `order 2: attention is "underpaid"`},
+			{`INSERT INTO early_refunds VALUES ('bank', 'b1', 5)`, "payment 2: a refund that came before it"},
+			{`DELETE FROM payments WHERE id = 3`, "payment 3: it has a history, but is gone"},
+			{`UPDATE payments SET wallet_id = 2 WHERE id = 1`, "payment 1: no transfer took it from its wallet"},
 			{`UPDATE orders SET total = 2401 WHERE id = 2`, "order 2: the total is 2401"},
 			{`UPDATE orders SET status = 'shipped' WHERE id = 1`, "order 1: the status is shipped, but its history ends at paid"},
 			{`UPDATE orders SET version = 9 WHERE id = 1`, "order 1: the version is 9, but its history has 6 events"},

@@ -68,7 +68,7 @@ func (s *Service) CreateFirstKey(ctx context.Context) (first *Key, err error) {
 
 func (k *Key) insert(tx *store.Tx) error {
 	k.Secret, k.CreatedAt = newSecret(keyPrefix), tx.Now()
-	return tx.Get(&k.ID, `INSERT INTO api_keys (name, role, rate_limit, hash, created_at) VALUES (?, ?, ?, ?, ?) RETURNING id`,
+	return tx.Insert(&k.ID, `INSERT INTO api_keys (name, role, rate_limit, hash, created_at) VALUES (?, ?, ?, ?, ?)`,
 		k.Name, k.Role, k.Limit, hash(k.Secret), k.CreatedAt)
 }
 

@@ -5,8 +5,6 @@ package events
 import (
 	"strconv"
 
-	"github.com/go-json-experiment/json"
-
 	"orderd/internal/httpapi"
 	"orderd/internal/store"
 )
@@ -29,6 +27,9 @@ var Types = []string{
 	OrderCreated, OrderUpdated, OrderTransitioned, PaymentRecorded, PaymentRefunded,
 	ArticleCreated, ArticleUpdated, ArticleDeleted, TransferCreated,
 }
+
+// usualData is enough bytes for a transition without a reason.
+const usualData = 128
 
 // Columns selects an Event.
 const Columns = `position, type, subject, version, actor, request_id, at, data`
@@ -85,7 +86,7 @@ func Subject(kind string, id int64) string { return kind + ":" + strconv.FormatI
 
 // Append stores a change as part of tx.
 func Append(tx *store.Tx, by Source, c Change) error {
-	data, err := json.Marshal(c.Data)
+	data, err := httpapi.AppendJSON(make([]byte, 0, usualData), c.Data)
 	if err != nil {
 		return err
 	}

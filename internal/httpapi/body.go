@@ -11,7 +11,7 @@ const (
 	MaxBody = 1 << 20
 	// smallBody is what each request may hold without drawing on bodyBudget, so that ordinary writes pass under any flood.
 	smallBody = 16 << 10
-	// bodyBudget bounds the bytes of large bodies in flight. Each is held several times over while it is decoded and stored.
+	// bodyBudget bounds the bytes of large bodies and answers in flight. Each is held a few times over while it is worked on.
 	bodyBudget = 32 << 20
 )
 
@@ -47,15 +47,23 @@ func (m *meteredBody) Read(p []byte) (int, error) {
 		return n, tooLarge()
 	}
 	if m.read > smallBody {
-		r.reserved += int64(n)
-		if r.server.bodies.Add(int64(n)) > bodyBudget {
-			return n, problem.Unavailable.New("The server is receiving too many large bodies at once.")
+		if err := r.reserve(n); err != nil {
+			return n, err
 		}
 	}
 	if err != nil && err != io.EOF {
 		return n, unreadable(err)
 	}
 	return n, err
+}
+
+// reserve draws on the budget until the request ends.
+func (r *Request) reserve(bytes int) error {
+	r.reserved += int64(bytes)
+	if r.server.bodies.Add(int64(bytes)) > bodyBudget {
+		return problem.Unavailable.New("The server has too many large requests and answers in flight.")
+	}
+	return nil
 }
 
 func tooLarge() error { return problem.TooLarge.New("The body is larger than %d bytes.", MaxBody) }

@@ -20,6 +20,8 @@ const (
 	maxNesting = 32
 	// MaxItems bounds a list that is a member of a body, such as an order's lines.
 	MaxItems = 1000
+	// maxTokens is above what 1,000 lines and 16 KiB of metadata can hold together. Decoding a name costs many times its bytes.
+	maxTokens = 1 << 15
 )
 
 // Input is a pointer to the struct that a body decodes into.
@@ -39,7 +41,28 @@ func (r *Request) DecodeIgnoringUnknown(in Input, known ...string) error { retur
 var rejectUnknown = json.RejectUnknownMembers(true)
 
 func (r *Request) decode(in Input, known []string) error {
-	body, err := r.readObject()
+	// Ignoring ?version=3 or ?wallet_id=1 would drop a guard or a payment without a word.
+	if r.URL.RawQuery != "" {
+		return problem.Invalid("", "This route takes no query parameters. Send its members in the JSON body.")
+	}
+	body, err := r.ReadBody()
+	if err != nil {
+		return err
+	}
+	// Most transitions have nothing to say.
+	if len(body) > 0 && string(body) != "{}" {
+		if err := unmarshal(body, in, known); err != nil {
+			return err
+		}
+	}
+	r.input = in
+	var faults Faults
+	in.Check(&faults)
+	return faults.Err()
+}
+
+func unmarshal(body []byte, in Input, known []string) error {
+	body, err := asObject(body)
 	if err != nil {
 		return err
 	}
@@ -53,18 +76,12 @@ func (r *Request) decode(in Input, known []string) error {
 	if err != nil {
 		return explainJSON(err)
 	}
-	r.input = in
-	var faults Faults
-	in.Check(&faults)
-	return faults.Err()
+	return nil
 }
 
-func (r *Request) readObject() ([]byte, error) {
-	body, err := r.ReadBody()
+func asObject(body []byte) ([]byte, error) {
+	body, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), body)
 	if err != nil {
-		return nil, err
-	}
-	if body, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), body); err != nil {
 		return nil, problem.Invalid("", "The body is not text: %v.", err)
 	}
 	switch body = bytes.Trim(body, " \t\r\n"); {
@@ -82,13 +99,16 @@ func (r *Request) readObject() ([]byte, error) {
 // checkShape refuses deep nesting, long lists and NUL before any memory is spent on decoding them.
 func checkShape(body []byte) error {
 	dec := jsontext.NewDecoder(bytes.NewBuffer(body))
-	for {
+	for tokens := 0; ; tokens++ {
 		token, err := dec.ReadToken()
 		switch {
 		case errors.Is(err, io.EOF):
 			return nil
 		case err != nil:
 			return explainJSON(err)
+		case tokens > maxTokens:
+			member, _, _ := strings.Cut(strings.TrimPrefix(string(dec.StackPointer()), "/"), "/")
+			return problem.Invalid("/"+member, "makes the body hold too many names and values")
 		case dec.StackDepth() > maxNesting:
 			return problem.Invalid(string(dec.StackPointer()), "is nested more than %d deep", maxNesting)
 		case token.Kind() == '"' && strings.ContainsRune(token.String(), 0):

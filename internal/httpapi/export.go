@@ -7,20 +7,25 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 )
+
+// exportBytes is what an export reads at once, and so about what a client that stops reading keeps in memory.
+const exportBytes = 1 << 20
 
 // export sends the rest of the list. It reads a page, lets go of the database, and only then sends it,
 // so a slow client holds neither a connection nor the WAL.
 func (l *listing[T]) export(ctx context.Context, w http.ResponseWriter, format string) error {
-	rows, err := l.next(ctx, MaxPage)
+	lines, rows, err := l.next(ctx, nil, '\n', defaultPage, exportBytes)
 	if err != nil {
 		return err
 	}
 	w.Header().Set("Content-Disposition", `attachment; filename="`+l.Name+"."+format+`"`)
-	send := func(rows [][]byte) error { return writeNDJSON(w, rows) }
 	w.Header().Set("Content-Type", "application/x-ndjson")
+	send := func(lines []byte) error {
+		_, err := w.Write(lines)
+		return err
+	}
 	if format == "csv" {
 		w.Header().Set("Content-Type", "text/csv; charset=utf-8")
 		if send, err = startCSV(csv.NewWriter(w), l.view(new(T))); err != nil {
@@ -28,23 +33,19 @@ func (l *listing[T]) export(ctx context.Context, w http.ResponseWriter, format s
 		}
 	}
 	for {
-		if err := send(rows); err != nil || l.after == nil {
+		if err := send(lines); err != nil || l.after == nil {
 			return err
 		}
-		if rows, err = l.next(ctx, MaxPage); err != nil {
+		// PostgreSQL sends every row that is asked for, so after large rows it is asked for few.
+		if lines, rows, err = l.next(ctx, lines[:0], '\n', min(2*rows, MaxPage), exportBytes); err != nil {
 			return err
 		}
 	}
 }
 
-func writeNDJSON(w http.ResponseWriter, rows [][]byte) error {
-	_, err := w.Write(bytes.Join(append(rows, nil), []byte("\n")))
-	return err
-}
-
-// startCSV writes a header of the members of blank, and returns the function that writes rows under it.
-func startCSV(out *csv.Writer, blank any) (func([][]byte) error, error) {
-	sample, err := json.Marshal(blank)
+// startCSV writes a header of the members of blank, and returns the function that writes lines of JSON under it.
+func startCSV(out *csv.Writer, blank any) (func(lines []byte) error, error) {
+	sample, err := AppendJSON(nil, blank)
 	if err != nil {
 		return nil, err
 	}
@@ -53,9 +54,9 @@ func startCSV(out *csv.Writer, blank any) (func([][]byte) error, error) {
 	if err != nil {
 		return nil, err
 	}
-	return func(rows [][]byte) error {
-		for _, row := range rows {
-			_, cells, err := flatten(&dec, row)
+	return func(lines []byte) error {
+		for line := range bytes.Lines(lines) {
+			_, cells, err := flatten(&dec, line)
 			if err != nil {
 				return err
 			}

@@ -2,6 +2,7 @@ package httpapi
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/base64"
 	"maps"
@@ -106,36 +107,33 @@ func Limit(params map[string]string) (int, error) {
 }
 
 func (l *listing[T]) page(ctx context.Context, limit int) (Answer, error) {
-	rows, err := l.next(ctx, limit)
-	cursor := []byte("null")
-	if l.after != nil {
+	body, _, err := l.next(ctx, []byte(`{"data":[`), ',', limit, MaxPageBytes)
+	body = append(bytes.TrimSuffix(body, []byte(",")), `],"next_cursor":`...)
+	if l.after == nil {
+		body = append(body, "null"...)
+	} else {
 		key, _ := json.Marshal(l.after) // integers always encode
-		cursor = strconv.AppendQuote(nil, base64.RawURLEncoding.EncodeToString(key))
+		body = strconv.AppendQuote(body, base64.RawURLEncoding.EncodeToString(key))
 	}
-	body := slices.Concat([]byte(`{"data":[`), bytes.Join(rows, []byte(",")), []byte(`],"next_cursor":`), cursor, []byte("}"))
-	return Answer{Status: http.StatusOK, Raw: body}, err
+	return Answer{Status: http.StatusOK, Raw: append(body, '}')}, err
 }
 
-// next reads up to limit rows as JSON, and leaves l.after nil if no more follow.
-func (l *listing[T]) next(ctx context.Context, limit int) (rows [][]byte, err error) {
+// next appends rows to b as JSON, each followed by end, until it has limit rows or b has maxBytes.
+// It leaves l.after nil if no more follow.
+func (l *listing[T]) next(ctx context.Context, b []byte, end byte, limit, maxBytes int) (_ []byte, rows int, err error) {
 	query, args := l.query(limit + 1)
 	var last *T
-	size := 0
 	l.after = nil
 	readErr := store.Each(l.db.Read(ctx), query, args, func(row *T) bool {
-		if len(rows) == limit || size >= MaxPageBytes {
+		if rows == limit || len(b) >= maxBytes {
 			l.after = l.Key(last)
 			return false
 		}
-		var encoded []byte
-		encoded, err = json.Marshal(l.view(row))
-		rows, last, size = append(rows, encoded), row, size+len(encoded)
+		b, err = AppendJSON(b, l.view(row))
+		b, rows, last = append(b, end), rows+1, row
 		return err == nil
 	})
-	if readErr != nil {
-		return nil, readErr
-	}
-	return rows, err
+	return b, rows, cmp.Or(readErr, err)
 }
 
 func (l *listing[T]) query(limit int) (query string, args []any) {

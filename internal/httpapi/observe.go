@@ -5,7 +5,6 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 	"errors"
-	"log/slog"
 	"math/rand/v2"
 	"net/http"
 	"strconv"
@@ -16,6 +15,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
+	"orderd/internal/store"
 	"orderd/problem"
 )
 
@@ -59,28 +59,42 @@ func (s *Server) observe(r *Request, at *endpoint, status int, err error, starte
 	requests.WithLabelValues(at.Method, at.Path, strconv.Itoa(status)).Inc()
 	at.latency().Observe(took.Seconds())
 
-	// A record made by hand skips slog's look-up of the calling line, which would cost as much as all the rest.
-	line := slog.NewRecord(now, slog.LevelInfo, "request", 0)
-	line.AddAttrs(
-		slog.String("request_id", r.ID), slog.String("method", r.Method), slog.String("path", r.URL.Path[:min(len(r.URL.Path), maxLoggedPath)]),
-		slog.Int("status", status), slog.Int64("duration_us", took.Microseconds()))
-	if r.Caller != nil {
-		line.AddAttrs(slog.String("actor", r.Caller.Actor))
+	cause := err
+	p, refused := errors.AsType[*problem.Problem](err)
+	if refused {
+		cause = p.Cause
 	}
-	if p, ok := errors.AsType[*problem.Problem](err); ok {
-		line.AddAttrs(slog.String("problem", p.Kind.Code))
-		err = p.Cause
-		if status == http.StatusConflict || status == http.StatusPreconditionFailed {
-			conflicts.WithLabelValues(p.Kind.Code).Inc()
-		}
+	if refused && (status == http.StatusConflict || status == http.StatusPreconditionFailed) {
+		conflicts.WithLabelValues(p.Kind.Code).Inc()
 	}
-	if err != nil {
-		line.AddAttrs(slog.String("error", err.Error()))
-	}
+	level := "INFO"
 	if status >= http.StatusInternalServerError {
-		line.Level = slog.LevelError
+		level = "ERROR"
 	}
-	_ = s.Log.Handler().Handle(r.Context(), line) // there is nowhere to report a log that fails
+
+	// The line has the form of slog's, at a quarter of the cost.
+	buffer := borrowBuffer()
+	defer buffers.Put(buffer)
+	line := NewObject(buffer.AvailableBuffer())
+	line.Time("time", new(store.TimeOf(now)))
+	line.Text("level", &level)
+	line.JSON("msg", `"request"`)
+	line.Text("request_id", &r.ID)
+	line.Text("method", &r.Method)
+	line.Text("path", new(r.URL.Path[:min(len(r.URL.Path), maxLoggedPath)]))
+	line.Int("status", int64(status))
+	line.Int("duration_us", took.Microseconds())
+	if r.Caller != nil {
+		line.Text("actor", &r.Caller.Actor)
+	}
+	if refused {
+		line.Text("problem", &p.Kind.Code)
+	}
+	if cause != nil {
+		line.Text("error", new(cause.Error()))
+	}
+	buffer.Write(append(line.End(), '\n'))
+	_, _ = buffer.WriteTo(s.Log) // there is nowhere to report a log that fails
 }
 
 // requestID returns the client's id if it is safe to repeat in a log and a header, or else a new one.

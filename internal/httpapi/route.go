@@ -6,8 +6,6 @@ import (
 	"net/http"
 	"strconv"
 
-	"github.com/go-json-experiment/json"
-
 	"orderd/internal/store"
 )
 
@@ -62,7 +60,7 @@ func (a *Answer) Encode() error {
 	if a.Body == nil {
 		return nil
 	}
-	raw, err := json.Marshal(a.Body)
+	raw, err := AppendJSON(make([]byte, 0, usualAnswer), a.Body)
 	a.Raw, a.Body = raw, nil
 	return err
 }

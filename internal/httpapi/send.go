@@ -7,7 +7,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/go-json-experiment/json"
 	"github.com/klauspost/compress/gzhttp"
 )
 
@@ -21,7 +20,13 @@ var (
 	noSniff  = []string{"nosniff"}
 )
 
-var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+var buffers = sync.Pool{New: func() any { return bytes.NewBuffer(make([]byte, 0, 4<<10)) }}
+
+func borrowBuffer() *bytes.Buffer {
+	buffer := buffers.Get().(*bytes.Buffer) //nolint:forcetypeassert // the pool holds nothing else
+	buffer.Reset()
+	return buffer
+}
 
 func send(w *recorder, r *Request, a Answer) (err error) {
 	reading := r.Route.Method == http.MethodGet
@@ -35,11 +40,16 @@ func send(w *recorder, r *Request, a Answer) (err error) {
 		compress(w, r, func(w http.ResponseWriter) { err = a.Stream(w) })
 		return err
 	}
-	buffer := buffers.Get().(*bytes.Buffer) //nolint:forcetypeassert // the pool holds nothing else
-	defer buffers.Put(buffer)
-	buffer.Reset()
-	if buffer.Write(a.Raw); a.Body != nil {
-		if err := json.MarshalWrite(buffer, a.Body); err != nil {
+	if a.Body != nil {
+		buffer := borrowBuffer()
+		defer buffers.Put(buffer)
+		if a.Raw, err = AppendJSON(buffer.AvailableBuffer(), a.Body); err != nil {
+			return err
+		}
+	}
+	// A client that does not read keeps its answer in memory. Only a read can be refused for that: a write has happened.
+	if reading && len(a.Raw) > smallBody {
+		if err := r.reserve(len(a.Raw)); err != nil {
 			return err
 		}
 	}
@@ -52,28 +62,27 @@ func send(w *recorder, r *Request, a Answer) (err error) {
 	if a.Version != 0 {
 		r.Reply["Etag"] = []string{`"` + strconv.FormatInt(a.Version, 10) + `"`}
 		if reading && r.hasVersion(a.Version) {
-			a.Status = http.StatusNotModified
-			buffer.Reset()
+			a.Status, a.Raw = http.StatusNotModified, nil
 		}
 	}
-	sendJSON(w, r, a.Status, buffer)
+	sendJSON(w, r, a.Status, a.Raw)
 	return nil
 }
 
-func sendJSON(w http.ResponseWriter, r *Request, status int, body *bytes.Buffer) {
-	if body.Len() > 0 {
+func sendJSON(w http.ResponseWriter, r *Request, status int, body []byte) {
+	if len(body) > 0 {
 		r.Reply["Content-Type"] = jsonType
-		body.WriteByte('\n') // for terminals
+		body = append(body, '\n') // for terminals
 	}
 	write := func(w http.ResponseWriter) {
 		w.WriteHeader(status)
-		_, _ = w.Write(body.Bytes()) // fails only if the client has left
+		_, _ = w.Write(body) // fails only if the client has left
 	}
-	if body.Len() < gzhttp.DefaultMinSize {
+	if len(body) < gzhttp.DefaultMinSize {
 		write(w)
 		return
 	}
-	r.Reply["Content-Length"] = []string{strconv.Itoa(body.Len())}
+	r.Reply["Content-Length"] = []string{strconv.Itoa(len(body))}
 	compress(w, r, write)
 }
 

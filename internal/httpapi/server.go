@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
+	"io"
 	"maps"
 	"net/http"
 	"runtime/debug"
@@ -28,7 +28,8 @@ type Server struct {
 	Admit func(*Request) error
 	// Unproven, if set, is told of each failed request that is Unproven. An error from it replaces the request's own.
 	Unproven func(*Request) error
-	Log      *slog.Logger
+	// Log takes a line of JSON for each request, from many goroutines at once.
+	Log io.Writer
 
 	// Handled counts the requests that have begun, and Terminated those that have ended.
 	Handled, Terminated atomic.Int64

@@ -42,7 +42,9 @@ type Service struct {
 
 // New returns the service. locks is where requests' locks live.
 func New(db *store.DB, locks kv.Store) *Service {
-	return &Service{db: db, turns: lockmgr.NewManager(locks)}
+	turns := lockmgr.NewManager(locks)
+	turns.FailOpen = true // claim locks the key too
+	return &Service{db: db, turns: turns}
 }
 
 // Serve runs change as r's write, under r's key if it has one.
@@ -99,23 +101,23 @@ func claim(tx *store.Tx, key Key) (httpapi.Answer, error) {
 	if err := tx.Lock(key.lockName(), repeatWait); err != nil {
 		return httpapi.Answer{}, err
 	}
-	var stored struct {
-		httpapi.Answer
-
-		Fingerprint []byte
-		Created     store.Time
-	}
-	switch found, err := tx.Find(&stored, `SELECT fingerprint, created_at AS created, status, version, location, body AS raw
-		FROM idempotency_keys WHERE name = ? AND actor = ?`, key.name, key.actor); {
+	var (
+		fingerprint     []byte
+		created         store.Time
+		status, version int64
+		location, body  string
+	)
+	switch found, err := tx.Find(store.Row{&fingerprint, &created, &status, &version, &location, &body}, `
+		SELECT fingerprint, created_at, status, version, location, body FROM idempotency_keys WHERE name = ? AND actor = ?`,
+		key.name, key.actor); {
 	case !found:
 		return httpapi.Answer{}, err
-	case stored.Created.Add(retention) < tx.Now():
+	case created.Add(retention) < tx.Now():
 		return httpapi.Answer{}, tx.Exec(`DELETE FROM idempotency_keys WHERE name = ? AND actor = ?`, key.name, key.actor)
-	case !bytes.Equal(stored.Fingerprint, key.fingerprint[:]):
+	case !bytes.Equal(fingerprint, key.fingerprint[:]):
 		return httpapi.Answer{}, problem.IdempotencyKeyReused.New("This Idempotency-Key was used for a different request.")
 	}
-	stored.Replayed = true
-	return stored.Answer, nil
+	return httpapi.Answer{Status: int(status), Version: version, Location: location, Raw: []byte(body), Replayed: true}, nil
 }
 
 func remember(tx *store.Tx, key Key, answer *httpapi.Answer) error {

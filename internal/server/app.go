@@ -50,7 +50,7 @@ func assemble(ctx context.Context, config *Config, db *store.DB, records kv.Stor
 		feed         = events.New(db, slog.Default())
 		hooks        = webhooks.New(db, slog.Default(), config.WebhookAllow)
 		api          = &httpapi.Server{
-			Lifetime: ctx, Authenticate: callers.Authenticate, Admit: limiter.Admit, Unproven: limiter.Unproven, Log: slog.Default(),
+			Lifetime: ctx, Authenticate: callers.Authenticate, Admit: limiter.Admit, Unproven: limiter.Unproven, Log: config.Stderr,
 		}
 	)
 	routes := slices.Concat(
@@ -65,7 +65,7 @@ func assemble(ctx context.Context, config *Config, db *store.DB, records kv.Stor
 	return &app{
 		routes:  routes,
 		handler: withCORS(api, config.CORSOrigins),
-		workers: []func(context.Context){shop.Run, keys.Run, locks.Run, callers.Run, feed.Run, hooks.Run},
+		workers: []func(context.Context){shop.Run, keys.Run, locks.Run, callers.Run, feed.Run, hooks.Run, paceGC},
 		auth:    callers,
 	}, nil
 }

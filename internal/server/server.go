@@ -52,6 +52,7 @@ type Config struct {
 func Run(ctx context.Context, config *Config) error {
 	log := newLogWriter(config.Stderr)
 	defer log.flush()
+	config.Stderr = log
 	slog.SetDefault(slog.New(slog.NewJSONHandler(log, nil)))
 
 	ctx, stop := context.WithCancel(ctx)
@@ -79,6 +80,9 @@ func run(ctx context.Context, config *Config) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, db.Close()) }()
+	if !db.Shared() {
+		addProcessors()
+	}
 	records, err := openKV(config.KV, db)
 	if err != nil {
 		return err

@@ -148,6 +148,13 @@ func (s spiedSession) guarded(ctx context.Context, query string, args []any) err
 	return s.tx.guarded(ctx, query, s.saw(query, args))
 }
 
+func (s spiedSession) insert(ctx context.Context, id *int64, query string, args []any) error {
+	if err := s.before(); err != nil {
+		return err
+	}
+	return s.tx.insert(ctx, id, query, s.saw(query, args))
+}
+
 func (s spiedSession) lock(ctx context.Context, name string, wait time.Duration) error {
 	if err := s.before(); err != nil {
 		return err
@@ -171,6 +178,10 @@ func (s spiedStatement) SelectContext(ctx context.Context, dest any, args ...any
 
 func (s spiedStatement) QueryxContext(ctx context.Context, args ...any) (*sqlx.Rows, error) {
 	return s.plain.QueryxContext(ctx, s.in.saw(s.query, args)...)
+}
+
+func (s spiedStatement) scanRow(ctx context.Context, row Row, args []any) error {
+	return s.plain.scanRow(ctx, row, s.in.saw(s.query, args))
 }
 
 func (s spiedStatement) ExecContext(ctx context.Context, args ...any) (sql.Result, error) {

@@ -19,20 +19,32 @@ const (
 	lockTimeout = idleTimeout + time.Second
 )
 
-// settings are made in each transaction, not once a session, so that they hold behind PgBouncer.
-// A synchronous_commit stronger than on, for replicas, is kept.
-var settings = fmt.Sprintf(`SELECT set_config('lock_timeout', '%d', true), set_config('idle_in_transaction_session_timeout', '%d', true),
-	CASE current_setting('synchronous_commit') WHEN 'off' THEN set_config('synchronous_commit', 'on', true) END`,
+// settings takes whether to last for the transaction or for the session. A synchronous_commit stronger than on, for replicas, is kept.
+// tcp_user_timeout ends a frozen node's transaction too when the server is stuck in sending to it.
+var settings = fmt.Sprintf(`SELECT set_config('lock_timeout', '%d', $1),
+	set_config('idle_in_transaction_session_timeout', '%[2]d', $1), set_config('tcp_user_timeout', '%[2]d', $1),
+	set_config('synchronous_commit', replace(current_setting('synchronous_commit'), 'off', 'on'), $1)`,
 	lockTimeout.Milliseconds(), idleTimeout.Milliseconds())
 
 type pipelineConnector struct{ driver.Connector }
 
+// Connect makes the settings once, if the session is ours alone. Behind a pooler it is not, and each transaction makes them.
+// A pooler shows itself by announcing another process id than the server's.
 func (c pipelineConnector) Connect(ctx context.Context) (driver.Conn, error) {
 	conn, err := c.Connector.Connect(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return &pipeline{pgxConn: conn.(*stdlib.Conn)}, nil //nolint:forcetypeassert // the connector is stdlib's
+	p := &pipeline{pgxConn: conn.(*stdlib.Conn)} //nolint:forcetypeassert // the connector is stdlib's
+	var server uint32
+	err = p.Conn().QueryRow(ctx, `SELECT pg_backend_pid()`).Scan(&server)
+	if p.pooled = server != p.Conn().PgConn().PID(); err == nil && !p.pooled {
+		_, err = p.Conn().Exec(ctx, settings, false)
+	}
+	if err != nil {
+		return nil, errors.Join(err, p.Close())
+	}
+	return p, nil
 }
 
 type pgxConn = stdlib.Conn
@@ -43,9 +55,10 @@ type pgxConn = stdlib.Conn
 type pipeline struct {
 	*pgxConn
 
-	ctx   context.Context //nolint:containedctx // driver.Tx's Commit takes none
-	queue *pgx.Batch      // nil outside a transaction
-	err   error           // the transaction's first failure
+	pooled bool
+	ctx    context.Context //nolint:containedctx // driver.Tx's Commit takes none
+	queue  *pgx.Batch      // nil outside a transaction
+	err    error           // the transaction's first failure
 }
 
 func (p *pipeline) BeginTx(ctx context.Context, opts driver.TxOptions) (driver.Tx, error) {
@@ -54,7 +67,9 @@ func (p *pipeline) BeginTx(ctx context.Context, opts driver.TxOptions) (driver.T
 	}
 	p.ctx, p.queue, p.err = ctx, &pgx.Batch{}, nil
 	p.queue.Queue("BEGIN ISOLATION LEVEL READ COMMITTED")
-	p.queue.Queue(settings)
+	if p.pooled {
+		p.queue.Queue(settings, true)
+	}
 	return p, nil
 }
 

@@ -30,6 +30,9 @@ var seeds = []string{
 	`INSERT INTO payments (order_id, provider, external_id, amount, currency, created_at)
 	SELECT CASE WHEN i % 500 <> 0 THEN 1 + i / 3 END, 'bank', 'x' || i, 1, 'EUR', 0 FROM n`,
 	`INSERT INTO refunds (payment_id, amount, created_at) SELECT 1 + i % 1000, 1, 0 FROM n`,
+	`INSERT INTO webhooks (url, types, secret, position, created_at) SELECT '', '', '', 0, 0 FROM n WHERE i = 1`,
+	`INSERT INTO deliveries (webhook_id, id, type, status, next_attempt_at, expires_at, created_at)
+	SELECT 1, i, '', CASE i % 100 WHEN 0 THEN 'pending' WHEN 1 THEN 'failed' ELSE 'delivered' END, CASE i % 100 WHEN 0 THEN 0 END, 0, 0 FROM n`,
 }
 
 const (
@@ -63,6 +66,8 @@ var lists = map[string]string{
 	"/payments/7/refunds?":                    "refunds_payment" + few,
 	"/wallets?customer_id=c7":                 "wallets_customer" + few,
 	"/wallets/7/entries?":                     "entries_wallet",
+	"/webhooks/1/deliveries?status=pending":   "deliveries_pending",
+	"/webhooks/1/deliveries?status=failed":    "deliveries_failed",
 	"/transfers?order_id=7":                   "transfers_order",
 	"/transfers?external_id=x7":               "transfers_external" + few,
 }

@@ -82,6 +82,9 @@ func (e *postgres) migrate(ctx context.Context, name string, create bool) error 
 		return err
 	}
 	defer tx.Rollback() //nolint:errcheck // fails only after Commit
+	if _, err := tx.ExecContext(ctx, `SET LOCAL lock_timeout = '1min'`); err != nil {
+		return err
+	}
 	// Nodes that start together on an empty database take turns; the later ones find the tables.
 	if _, err := tx.ExecContext(ctx, lockSchema); err != nil {
 		return err
@@ -146,6 +149,10 @@ func (e *postgres) snapshot(ctx context.Context, fn func(Reader) error) error {
 		return err
 	}
 	defer tx.Rollback() //nolint:errcheck // it only read
+	// A snapshot blocks no write, so it may wait for its reader for as long as that likes.
+	if _, err := tx.ExecContext(ctx, `SET LOCAL idle_in_transaction_session_timeout = 0; SET LOCAL tcp_user_timeout = 0`); err != nil {
+		return err
+	}
 	return fn(Reader{ctx, postgresTx{tx}})
 }
 

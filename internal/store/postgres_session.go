@@ -45,6 +45,10 @@ func (s postgresStatement) QueryxContext(ctx context.Context, args ...any) (*sql
 	return s.on.QueryxContext(ctx, s.text, args...)
 }
 
+func (s postgresStatement) scanRow(ctx context.Context, row Row, args []any) error {
+	return s.on.QueryRowxContext(ctx, s.text, args...).Scan(row...)
+}
+
 func (s postgresStatement) ExecContext(ctx context.Context, args ...any) (sql.Result, error) {
 	return s.on.ExecContext(ctx, s.text, args...)
 }
@@ -67,6 +71,10 @@ func (t postgresTx) guarded(ctx context.Context, query string, args []any) error
 	query = `WITH hit AS (` + query + ` RETURNING 1) SELECT orderd_stale() FROM (SELECT count(*) AS n FROM hit) AS hits WHERE n <> 1`
 	_, err := bind(t.tx, query).ExecContext(ctx, args...)
 	return explainPostgres(err)
+}
+
+func (t postgresTx) insert(ctx context.Context, id *int64, query string, args []any) error {
+	return explainPostgres(bind(t.tx, query+` RETURNING id`).scanRow(ctx, Row{id}, args))
 }
 
 func (t postgresTx) lock(ctx context.Context, name string, wait time.Duration) error {

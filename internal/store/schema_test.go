@@ -36,8 +36,11 @@ var descriptions = map[string]struct{ sqlite, postgres string }{
 	},
 	"checks": {
 		`SELECT name || ' has ' || ((length(sql) - length(replace(sql, 'CHECK (', ''))) / 7) FROM sqlite_schema WHERE instr(sql, 'CHECK (')`,
-		`SELECT conrelid::regclass || ' has ' || count(*) FROM pg_constraint
-		WHERE connamespace = 'public'::regnamespace AND contype = 'c' GROUP BY conrelid`,
+		`SELECT owner::regclass || ' has ' || count(*) FROM (
+			SELECT conrelid AS owner FROM pg_constraint WHERE contype = 'c'
+			UNION ALL SELECT attrelid FROM pg_attribute JOIN pg_constraint ON contypid = atttypid
+		) AS own_or_of_a_domain JOIN pg_class t ON t.oid = owner
+		WHERE relnamespace = 'public'::regnamespace AND relkind = 'r' GROUP BY owner`,
 	},
 }
 

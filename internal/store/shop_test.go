@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"fmt"
+	"io"
 	"log/slog"
 	"net/http/httptest"
 	"path"
@@ -47,7 +48,7 @@ func newShop(t *testing.T, db *store.DB) *shop {
 	log, records := slog.New(slog.DiscardHandler), kv.NewMemory()
 	t.Cleanup(func() { records.Close() })
 	callers, keys, locks := auth.New(db, adminKey, nil), idempotency.New(db, records), leases.New(db, records, time.Second)
-	api := &httpapi.Server{Lifetime: t.Context(), Authenticate: callers.Authenticate, Log: log}
+	api := &httpapi.Server{Lifetime: t.Context(), Authenticate: callers.Authenticate, Log: io.Discard}
 	s := &shop{t, api, orders.New(db, workflow.Builtin(), locks, keys)}
 	s.api.Mount(slices.Concat(
 		s.orders.Routes(), articles.New(db, keys).Routes(), wallets.New(db, keys).Routes(), locks.Routes(), callers.Routes(),

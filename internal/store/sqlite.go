@@ -96,7 +96,7 @@ func (e *sqlite) snapshot(ctx context.Context, fn func(Reader) error) error {
 		return err
 	}
 	defer tx.Rollback() //nolint:errcheck // it only read
-	return fn(Reader{ctx, &sqliteReads{prepared: prepared{prepare: tx.PreparexContext}, long: true}})
+	return fn(Reader{ctx, &sqliteReads{prepare: tx.PreparexContext, long: true}})
 }
 
 // sequence has nothing to do: with one writer, a row's id is its position.
@@ -109,38 +109,31 @@ func (e *sqlite) close() error {
 	return errors.Join(e.pool.Close(), e.stop(), e.guard.Close())
 }
 
-// prepared keeps statements by their text. The driver's own cache skips writes when foreign keys are on.
-type prepared struct {
+// sqliteReads keeps its statements by their text.
+type sqliteReads struct {
 	prepare    func(context.Context, string) (*sqlx.Stmt, error)
 	statements sync.Map
+	long       bool
 }
 
-func (p *prepared) use(ctx context.Context, query string, use func(context.Context, statement) error) error {
-	kept, ok := p.statements.Load(query)
+type readStatement struct{ *sqlx.Stmt }
+
+func (s readStatement) scanRow(ctx context.Context, row Row, args []any) error {
+	return s.QueryRowxContext(ctx, args...).Scan(row...)
+}
+
+func (s *sqliteReads) use(ctx context.Context, query string, use func(context.Context, statement) error) error {
+	kept, ok := s.statements.Load(query)
 	if !ok {
-		fresh, err := p.prepare(ctx, query)
+		fresh, err := s.prepare(ctx, query)
 		if err != nil {
 			return err
 		}
-		if kept, ok = p.statements.LoadOrStore(query, fresh); ok {
+		if kept, ok = s.statements.LoadOrStore(query, fresh); ok {
 			_ = fresh.Close() //nolint:sqlclosecheck // another goroutine prepared it first
 		}
 	}
-	return use(ctx, kept.(*sqlx.Stmt)) //nolint:forcetypeassert // nothing else is stored
-}
-
-// finalize closes the statements. SQLite keeps a connection open, and its WAL unmerged, for as long as one is left.
-func (p *prepared) finalize() (err error) {
-	for _, kept := range p.statements.Range {
-		err = errors.Join(err, kept.(*sqlx.Stmt).Close()) //nolint:forcetypeassert // nothing else is stored
-	}
-	return err
-}
-
-type sqliteReads struct {
-	prepared
-
-	long bool
+	return use(ctx, readStatement{kept.(*sqlx.Stmt)}) //nolint:forcetypeassert // nothing else is stored
 }
 
 func (s *sqliteReads) run(ctx context.Context, query string, use func(context.Context, statement) error) error {

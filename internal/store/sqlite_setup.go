@@ -18,7 +18,7 @@ var writerPragmas = [][2]string{
 	{"fullfsync", "1"},   // on macOS a plain fsync leaves the data in the drive's cache
 	{"foreign_keys", "1"},
 	{"temp_store", "2"},                // savepoints keep their undo pages in memory
-	{"cache_size", "-16384"},           // KiB
+	{"cache_size", "-8192"},            // KiB
 	{"wal_autocheckpoint", "4096"},     // pages; hot pages repeat in the WAL, so rarer checkpoints copy less
 	{"journal_size_limit", "33554432"}, // a WAL that readers made grow is cut back to this when it starts over
 }
@@ -37,7 +37,7 @@ func openWriter(ctx context.Context, e engine, path string, opts Options) (*writ
 	}
 	w := &writer{
 		engine: e, path: path, pool: pool, patience: commandPatience,
-		queue: make(chan *job, maxQueued), stopped: make(chan struct{}),
+		queue: make(chan *job, maxQueued), stopped: make(chan struct{}), statements: map[string]*direct{},
 	}
 	if opts.Exclusive {
 		w.patience = serverPatience
@@ -45,7 +45,6 @@ func openWriter(ctx context.Context, e engine, path string, opts Options) (*writ
 	if w.conn, err = pool.Connx(ctx); err != nil {
 		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), pool.Close())
 	}
-	w.prepare = w.conn.PreparexContext
 	if err := w.setUp(ctx, opts); err != nil {
 		return nil, errors.Join(err, w.conn.Close(), pool.Close())
 	}

@@ -13,6 +13,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 	"sync/atomic"
 
@@ -34,6 +35,9 @@ var (
 	ErrNoRows = sql.ErrNoRows
 	// errRaced marks a write that was rolled back because another got there first.
 	errRaced = errors.New("lost a race with another write")
+
+	// notAPath matches what names a database elsewhere, and would otherwise start an empty shop in a file of that name.
+	notAPath = regexp.MustCompile(`(?i)^(postgres|postgresql|sqlite3?|file):|^:memory:|(^|[\s;])(host|dbname|user|password)\s*=`)
 
 	commitSize = promauto.NewHistogram(prometheus.HistogramOpts{
 		Name: "orderd_commit_size", Help: "Writes in one commit.", Buckets: prometheus.ExponentialBuckets(1, 2, 10),
@@ -86,6 +90,8 @@ func Open(ctx context.Context, opts Options) (*DB, error) {
 		db.engine, err = openPostgres(ctx, opts)
 	case isURL:
 		err = fmt.Errorf("the database must be a SQLite path or a postgres:// URL, not %s://", scheme)
+	case notAPath.MatchString(opts.Source): // it may hold a password, so it is not repeated
+		err = errors.New("the database must be a SQLite file's path, or a URL like postgres://user@host/database")
 	default:
 		db.engine, err = openSQLite(ctx, opts)
 	}

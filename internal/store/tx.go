@@ -18,15 +18,17 @@ type session interface {
 type txSession interface {
 	session
 	guarded(ctx context.Context, query string, args []any) error
+	insert(ctx context.Context, id *int64, query string, args []any) error
 	lock(ctx context.Context, name string, wait time.Duration) error
 }
 
-// statement is the part of *sqlx.Stmt that is used here.
+// statement is the part of *sqlx.Stmt that is used here, and a way to read a Row.
 type statement interface {
 	GetContext(ctx context.Context, dest any, args ...any) error
 	SelectContext(ctx context.Context, dest any, args ...any) error
 	QueryxContext(ctx context.Context, args ...any) (*sqlx.Rows, error)
 	ExecContext(ctx context.Context, args ...any) (sql.Result, error)
+	scanRow(ctx context.Context, row Row, args []any) error
 }
 
 // Reader runs queries. Each distinct query is prepared once and kept, so values belong in args, never in its text.
@@ -35,9 +37,17 @@ type Reader struct {
 	session session
 }
 
-// Get scans one row into dest, a struct or a single value, or returns ErrNoRows.
+// Row is a pointer for each column of a query. Hot queries use one, as finding fields by name costs as much as the query.
+type Row []any
+
+// Get scans one row into dest, or returns ErrNoRows. dest is a Row, or points to a struct or a single value.
 func (r Reader) Get(dest any, query string, args ...any) error {
-	return r.session.run(r.ctx, query, func(ctx context.Context, s statement) error { return s.GetContext(ctx, dest, args...) })
+	return r.session.run(r.ctx, query, func(ctx context.Context, s statement) error {
+		if row, ok := dest.(Row); ok {
+			return s.scanRow(ctx, row, args)
+		}
+		return s.GetContext(ctx, dest, args...)
+	})
 }
 
 // Find is Get for a row that may well be missing.
@@ -110,6 +120,11 @@ func (tx *Tx) Exec(query string, args ...any) error {
 
 // Update runs a guarded statement, which must match exactly one row. If it does not, the write is undone and run again.
 func (tx *Tx) Update(query string, args ...any) error { return tx.tx.guarded(tx.ctx, query, args) }
+
+// Insert runs an INSERT of one row, and sets id to the row's.
+func (tx *Tx) Insert(id *int64, query string, args ...any) error {
+	return tx.tx.insert(tx.ctx, id, query, args)
+}
 
 // Lock makes this write wait for every other write that has locked name, on any node.
 // Queries after it see what those writes committed. If the wait runs out, the write fails with a BusyError.

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 )
 
@@ -39,17 +38,10 @@ func (t Time) AppendText(b []byte) ([]byte, error) {
 func (t Time) Value() (driver.Value, error) { return int64(t), nil }
 
 // Scan implements sql.Scanner.
-func (t *Time) Scan(src any) error {
-	n, ok := src.(int64)
-	if !ok {
-		return fmt.Errorf("a time is stored as %T", src)
-	}
-	*t = Time(n)
-	return nil
-}
+func (t *Time) Scan(src any) error { return scan((*int64)(t), src) }
 
 // JSON is a JSON value kept as text in SQL. It is passed on without being decoded.
-type JSON string
+type JSON string //nolint:recvcheck // Scan needs a pointer
 
 // MarshalJSONTo writes the value itself, or null for none.
 func (j JSON) MarshalJSONTo(enc *jsontext.Encoder) error {
@@ -59,8 +51,11 @@ func (j JSON) MarshalJSONTo(enc *jsontext.Encoder) error {
 // Value implements driver.Valuer.
 func (j JSON) Value() (driver.Value, error) { return string(j), nil }
 
+// Scan implements sql.Scanner.
+func (j *JSON) Scan(src any) error { return scan((*string)(j), src) }
+
 // Words is a list of identifiers: comma-separated in SQL, an array in JSON.
-type Words string
+type Words string //nolint:recvcheck // Scan needs a pointer
 
 // Add returns the list with word at its end, if that is wanted.
 func (w Words) Add(word string, wanted bool) Words {
@@ -78,11 +73,34 @@ func (w Words) List() []string {
 	return strings.FieldsFunc(string(w), func(c rune) bool { return c == ',' })
 }
 
+// Append appends a JSON array. Identifiers need no escapes.
+func (w Words) Append(b []byte) []byte {
+	if w == "" {
+		return append(b, "[]"...)
+	}
+	return append(b, `["`+strings.ReplaceAll(string(w), ",", `","`)+`"]`...)
+}
+
 // MarshalJSONTo writes an array of strings.
-func (w Words) MarshalJSONTo(enc *jsontext.Encoder) error { return json.MarshalEncode(enc, w.List()) }
+func (w Words) MarshalJSONTo(enc *jsontext.Encoder) error {
+	return enc.WriteValue(w.Append(enc.AvailableBuffer()))
+}
 
 // Value implements driver.Valuer.
 func (w Words) Value() (driver.Value, error) { return string(w), nil }
+
+// Scan implements sql.Scanner.
+func (w *Words) Scan(src any) error { return scan((*string)(w), src) }
+
+// scan spares these types database/sql's slower conversion by reflection.
+func scan[T any](dest *T, src any) error {
+	value, ok := src.(T)
+	if !ok {
+		return fmt.Errorf("a %T is stored as %T", value, src)
+	}
+	*dest = value
+	return nil
+}
 
 // Same reports whether two nullable values are equal.
 func Same[T comparable](a, b *T) bool { return a == b || (a != nil && b != nil && *a == *b) }

@@ -22,6 +22,8 @@ const (
 	// maxBatch and maxBatchTime bound how long a batch's first write waits for those behind it.
 	maxBatch     = 512
 	maxBatchTime = 20 * time.Millisecond
+	// carefulBatches is how long savepoints stay on after one was needed, which bounds the work that is done twice.
+	carefulBatches = 100
 	// maxWAL is the size at which the writer waits for readers, so that the WAL can start over.
 	maxWAL = 64 << 20
 	// The WAL is measured this often; after a checkpoint that readers defeated, less often, as each try stalls all writes.
@@ -29,11 +31,9 @@ const (
 	walBackoff  = 5 * time.Second
 )
 
-// writer owns SQLite's one write connection. It runs the writes that are waiting, each in a savepoint,
+// writer owns SQLite's one write connection. It runs the writes that are waiting,
 // commits them with one fsync, and only then answers them.
 type writer struct {
-	prepared
-
 	engine   engine
 	path     string
 	pool     *sqlx.DB
@@ -47,6 +47,9 @@ type writer struct {
 	stopped chan struct{}
 
 	// Only the loop's goroutine touches these.
+	statements  map[string]*direct
+	careful     int   // how many more batches get savepoints
+	wrote       bool  // the running write may have changed something
 	broken      error // why the open batch must be abandoned
 	committing  bool
 	nextWALSize time.Time
@@ -112,8 +115,9 @@ func (w *writer) runBatch(ctx context.Context, batch []*job) []*job {
 			batch = append(batch, <-w.queue)
 		}
 	}
+	w.careful = max(0, w.careful-1)
 	for started := time.Now(); w.broken == nil; batch = append(batch, <-w.queue) {
-		w.runJob(ctx, batch[len(batch)-1])
+		w.runLast(ctx, batch)
 		if w.broken != nil || len(w.queue) == 0 || len(batch) == maxBatch || time.Since(started) > maxBatchTime {
 			break
 		}
@@ -141,7 +145,29 @@ func (w *writer) begin(ctx context.Context) {
 	}
 }
 
-func (w *writer) runJob(ctx context.Context, j *job) {
+// runLast runs the batch's newest write. A savepoint copies every page that its write touches, and nearly all writes either
+// succeed or are refused before they change anything. So there is none until one fails later than that: then the batch
+// is rolled back, and its writes run again, each in a savepoint.
+func (w *writer) runLast(ctx context.Context, batch []*job) {
+	j := batch[len(batch)-1]
+	if w.careful > 0 {
+		w.runInSavepoint(ctx, j)
+		return
+	}
+	w.wrote = false
+	if j.err = call(j.fn, newTx(ctx, w.engine, w)); j.err == nil || !w.wrote {
+		return
+	}
+	w.careful = carefulBatches
+	if w.control(ctx, "ROLLBACK"); w.broken == nil {
+		w.begin(ctx)
+	}
+	for _, again := range batch {
+		w.runInSavepoint(ctx, again)
+	}
+}
+
+func (w *writer) runInSavepoint(ctx context.Context, j *job) {
 	w.control(ctx, "SAVEPOINT job")
 	if j.err = call(j.fn, newTx(ctx, w.engine, w)); j.err != nil {
 		w.control(ctx, "ROLLBACK TO job")
@@ -167,6 +193,15 @@ func (w *writer) control(ctx context.Context, query string) {
 			return err
 		})
 	}
+}
+
+func (w *writer) use(ctx context.Context, query string, use func(context.Context, statement) error) error {
+	s, err := w.statement(ctx, query)
+	if err != nil {
+		return err
+	}
+	w.wrote = w.wrote || !s.readOnly
+	return use(ctx, s)
 }
 
 // run refuses every statement after an unexpected error. A full disk, for one, ends the transaction,
@@ -205,6 +240,17 @@ func (w *writer) guarded(ctx context.Context, query string, args []any) error {
 			return errRaced
 		}
 		return nil
+	})
+}
+
+// insert does without RETURNING, for which SQLite builds a temporary table.
+func (w *writer) insert(ctx context.Context, id *int64, query string, args []any) error {
+	return w.run(ctx, query, func(ctx context.Context, s statement) error {
+		result, err := s.ExecContext(ctx, args...)
+		if err == nil {
+			*id, err = result.LastInsertId()
+		}
+		return err
 	})
 }
 

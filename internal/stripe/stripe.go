@@ -1,7 +1,7 @@
 // Package stripe turns Stripe's webhook events into payments and refunds. It never calls Stripe.
 //
 // It keeps no list of the events it has seen. A payment is known by its PaymentIntent and a refund by a running total,
-// so repeats, the two events of one Checkout payment, and any order of arrival all come to the same result.
+// so repeats, the two events of one Checkout payment, and any order of one payment's events all come to the same result.
 package stripe
 
 import (

@@ -83,3 +83,12 @@ func check(tb testing.TB, err error) {
 		tb.Fatal(err)
 	}
 }
+
+// NewPgBouncer starts a PgBouncer in front of database, until the test ends.
+func NewPgBouncer(tb testing.TB, database string) *PgBouncer {
+	tb.Helper()
+	p, err := StartPgBouncer(database)
+	check(tb, err)
+	tb.Cleanup(p.Close)
+	return p
+}

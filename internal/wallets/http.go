@@ -70,7 +70,7 @@ func (s *Service) post(r *httpapi.Request) (httpapi.Answer, error) {
 		if found, err := tx.Find(&w, selectWallets+` WHERE customer_id = ? AND currency = ?`, w.CustomerID, w.Currency); found || err != nil {
 			return httpapi.OK(&w), err
 		}
-		err := tx.Get(&w.ID, `INSERT INTO wallets (customer_id, currency) VALUES (?, ?) RETURNING id`, w.CustomerID, w.Currency)
+		err := tx.Insert(&w.ID, `INSERT INTO wallets (customer_id, currency) VALUES (?, ?)`, w.CustomerID, w.Currency)
 		return httpapi.Created("/wallets", w.ID, &w), err
 	})
 }

@@ -5,6 +5,8 @@
 package wallets
 
 import (
+	"slices"
+
 	"orderd/internal/events"
 	"orderd/internal/httpapi"
 	"orderd/internal/store"
@@ -58,41 +60,46 @@ func Find(from store.Reader, caller *httpapi.Caller, id int64) (*Wallet, error) 
 }
 
 func fetch(from store.Reader, id int64) (*Wallet, error) {
-	return httpapi.Fetch[Wallet](from, "wallet", selectWallets+` WHERE id = ?`, id)
+	w := &Wallet{}
+	found, err := from.Find(store.Row{&w.ID, &w.CustomerID, &w.Currency, &w.Balance}, selectWallets+` WHERE id = ?`, id)
+	if err == nil && !found {
+		err = httpapi.NotFound("wallet", id)
+	}
+	return w, err
 }
 
 // Move carries out t as part of tx, and fills in its ID and time. It is the only writer of the ledger.
 func Move(tx *store.Tx, by events.Source, t *Transfer) error {
-	out, in := &Entry{WalletID: t.Source, Amount: -t.Amount}, &Entry{WalletID: t.Destination, Amount: t.Amount}
-	// Updating a wallet locks it. All transfers do that in id order, so that two in opposite directions cannot deadlock.
-	sides := []*Entry{out, in}
-	if t.Source != nil && t.Destination != nil && *t.Destination < *t.Source {
-		sides = []*Entry{in, out}
+	sides := []side{{t.Source, -t.Amount}, {t.Destination, t.Amount}}
+	if err := check(tx, t.Currency, sides); err != nil {
+		return err
 	}
-	for _, side := range sides {
-		if side.WalletID == nil {
+	// Updating a wallet locks it. All transfers do that in id order, so that two in opposite directions cannot deadlock.
+	if t.Source != nil && t.Destination != nil && *t.Destination < *t.Source {
+		slices.Reverse(sides)
+	}
+	for _, s := range sides {
+		if s.wallet == nil {
 			continue
 		}
-		if fits, err := tx.Find(&side.BalanceAfter, `UPDATE wallets SET balance = balance + ?
-			WHERE id = ? AND currency = ? AND balance + ? BETWEEN 0 AND ? RETURNING balance`,
-			side.Amount, side.WalletID, t.Currency, side.Amount, httpapi.MaxAmount); err != nil {
+		// The balance may have changed since check read it. If it no longer fits, the write runs again and check refuses.
+		if err := tx.Update(`UPDATE wallets SET balance = balance + ? WHERE id = ? AND balance + ? BETWEEN 0 AND ?`,
+			s.amount, s.wallet, s.amount, httpapi.MaxAmount); err != nil {
 			return err
-		} else if !fits {
-			return refusal(tx, t, side)
 		}
 	}
 	t.ExecutedAt = tx.Now()
-	if err := tx.Get(&t.ID, `
+	if err := tx.Insert(&t.ID, `
 		INSERT INTO transfers (source, destination, amount, currency, external_id, memo, order_id, reversal_of, executed_at)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id`,
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		t.Source, t.Destination, t.Amount, t.Currency, t.ExternalID, t.Memo, t.OrderID, t.ReversalOf, t.ExecutedAt); err != nil {
 		return err
 	}
-	if err := tx.Exec(`INSERT INTO entries (transfer_id, wallet_id, amount, balance_after, created_at)
-		VALUES (?, ?, ?, ?, ?), (?, ?, ?, ?, ?)`,
-		t.ID, out.WalletID, out.Amount, out.BalanceAfter, t.ExecutedAt,
-		t.ID, in.WalletID, in.Amount, in.BalanceAfter, t.ExecutedAt); err != nil {
-		return err
+	for _, s := range sides {
+		if err := tx.Exec(`INSERT INTO entries (transfer_id, wallet_id, amount, balance_after, created_at)
+			VALUES (?, ?, ?, (SELECT balance FROM wallets WHERE id = ?), ?)`, t.ID, s.wallet, s.amount, s.wallet, t.ExecutedAt); err != nil {
+			return err
+		}
 	}
 	return events.Append(tx, by, events.Change{
 		Type: events.TransferCreated, Subject: events.Subject("transfer", t.ID), Version: 1,
@@ -105,24 +112,33 @@ func Move(tx *store.Tx, by events.Source, t *Transfer) error {
 	})
 }
 
-// refusal says why one side of t did not fit. It looks at both wallets, so that the answer does not depend on their ids.
-func refusal(tx *store.Tx, t *Transfer, side *Entry) error {
-	for _, id := range []*int64{t.Source, t.Destination} {
-		if id == nil {
+// side is what a transfer adds to one wallet, or to the outside.
+type side struct {
+	wallet *int64
+	amount int64
+}
+
+// check refuses a transfer that cannot be made. A wallet that is missing or in another currency is named before any balance.
+func check(tx *store.Tx, currency string, sides []side) (refusal error) {
+	for _, s := range sides {
+		if s.wallet == nil {
 			continue
 		}
-		w, err := fetch(tx.Reader, *id)
+		w, err := fetch(tx.Reader, *s.wallet)
 		if err != nil {
 			return err
 		}
-		if err := w.Holds(t.Currency); err != nil {
+		if err := w.Holds(currency); err != nil {
 			return err
 		}
+		switch after := w.Balance + s.amount; {
+		case after < 0:
+			refusal = problem.InsufficientFunds.New("Wallet %d holds less than %d.", w.ID, -s.amount)
+		case after > httpapi.MaxAmount:
+			refusal = problem.AmountOutOfRange.New("The balance of wallet %d would pass %d.", w.ID, httpapi.MaxAmount)
+		}
 	}
-	if side.Amount < 0 {
-		return problem.InsufficientFunds.New("Wallet %d holds less than %d.", *side.WalletID, t.Amount)
-	}
-	return problem.AmountOutOfRange.New("The balance of wallet %d would pass %d.", *side.WalletID, httpapi.MaxAmount)
+	return refusal
 }
 
 // Holds refuses any currency but the wallet's.

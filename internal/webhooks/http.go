@@ -98,7 +98,7 @@ func (s *Service) create(r *httpapi.Request) (httpapi.Answer, error) {
 		if count >= maxWebhooks {
 			return problem.Invalid("", "There are %d webhooks already, which is the limit. Delete one first.", count)
 		}
-		return tx.Get(&hook.ID, `INSERT INTO webhooks (url, types, secret, position, created_at) VALUES (?, ?, ?, ?, ?) RETURNING id`,
+		return tx.Insert(&hook.ID, `INSERT INTO webhooks (url, types, secret, position, created_at) VALUES (?, ?, ?, ?, ?)`,
 			hook.URL, hook.Types, hook.Secret, head, hook.CreatedAt)
 	})
 	s.changed.send()

@@ -64,7 +64,7 @@ var plants = []plant{
 	},
 	{
 		"synchronous_commit left off on PostgreSQL", "internal/store/pipeline.go",
-		[]edit{{"'synchronous_commit', 'on'", "'synchronous_commit', 'off'"}},
+		[]edit{{"'off', 'on'", "'off', 'off'"}},
 		"internal/store", "TestPostgresCommitsSynchronouslyAndBoundsItsLocks",
 	},
 	{
@@ -75,6 +75,11 @@ var plants = []plant{
 	{
 		"a refused write is not undone", "internal/store/writer.go",
 		[]edit{{`w.control(ctx, "ROLLBACK TO job")`, ""}},
+		"internal/store", "TestAFailureSparesTheRestOfItsBatch",
+	},
+	{
+		"a write that fails late is kept when savepoints are off", "internal/store/writer.go",
+		[]edit{{"j.err == nil || !w.wrote {", "true {"}},
 		"internal/store", "TestAFailureSparesTheRestOfItsBatch",
 	},
 	{
@@ -98,7 +103,7 @@ var plants = []plant{
 	},
 	{
 		"no balance check", "internal/wallets/ledger.go",
-		[]edit{{"balance + ? BETWEEN 0 AND ?", "balance + ? <= ?"}},
+		[]edit{{"case after < 0:", "case false:"}, {"balance + ? BETWEEN 0 AND ?", "balance + ? <= ?"}},
 		"tests", "TestAttackDoubleSpendByDebits",
 	},
 	{

@@ -62,19 +62,22 @@ func (n *Node) TryStart() error {
 	if n.process != nil {
 		return nil
 	}
-	logged := len(n.Log())
+	var logged int64 // a soak's log is too large to read at every start
+	if info, err := os.Stat(n.files + ".log"); err == nil {
+		logged = info.Size()
+	}
 	if err := n.spawn(); err != nil {
 		return err
 	}
 	for deadline := time.Now().Add(Patience); !strings.Contains(n.Stdout(), "listening on"); {
 		select {
 		case <-n.process.Done():
-			return fmt.Errorf("orderd exited with code %d: %s", n.Wait(), n.Log()[logged:])
+			return fmt.Errorf("orderd exited with code %d: %s", n.Wait(), readFrom(n.files+".log", logged))
 		case <-time.After(pollInterval):
 		}
 		if time.Now().After(deadline) {
 			n.Kill()
-			return errors.New("orderd did not listen in time: " + n.Log()[logged:])
+			return errors.New("orderd did not listen in time: " + readFrom(n.files+".log", logged))
 		}
 	}
 	n.up.Store(true)

@@ -1,0 +1,22 @@
+package chaos
+
+import (
+	"net/http"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"orderd/tests/harness"
+)
+
+func TestKeyedOrderWritesGoOnAndHappenOnceWithoutRedis(t *testing.T) {
+	t.Parallel()
+	c := harness.Start(t, harness.Redis, harness.Options{})
+	order, client := c.Order("paid"), c.Admin().Keyed()
+	c.Redis.Stop()
+	answers := harness.Together(t, 4, func(int) *harness.Response { return client.Post(order+"/apply/ship", nil) })
+	for _, answer := range answers {
+		assert.Equal(t, answers[0].Body, answer.Want(http.StatusOK).Body)
+	}
+	c.Admin().Get(order).Has(`{"status": "shipped", "version": 4}`)
+}
