@@ -94,7 +94,7 @@ func failEach(t *testing.T, source string, f fault, queued func()) {
 			status, where := s.send(r, n), fmt.Sprintf("%s, before statement %d of %d", kind, n+1, statements)
 			require.Negative(t, s.countdown, where)
 			// The fault strikes once, so a write that was run again, as when the writer turns savepoints on, is whole.
-			if runAgain := s.countdown < -1; f.status != 0 && (!runAgain || f != brokenConstraint) {
+			if runAgain := s.countdown < -1 && status < 300; f.status != 0 && (!runAgain || f != brokenConstraint) {
 				require.Equal(t, f.status, status, where)
 				require.Equal(t, before, s.state(), where)
 				continue
