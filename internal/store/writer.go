@@ -22,6 +22,10 @@ const (
 	// maxBatch and maxBatchTime bound how long a batch's first write waits for those behind it.
 	maxBatch     = 512
 	maxBatchTime = 20 * time.Millisecond
+	// A batch takes only half of the writers that were lately seen at once, so that one half is answered and sends again
+	// while the other half commits. If it took all, every core would idle through each fsync. Small batches are left whole.
+	minBatch   = 16
+	crowdDecay = 0.999 // a batch: a peak is forgotten in a second or two of load
 	// carefulBatches is how long savepoints stay on after one was needed, which bounds the work that is done twice.
 	carefulBatches = 100
 	// maxWAL is the size at which the writer waits for readers, so that the WAL can start over.
@@ -48,9 +52,10 @@ type writer struct {
 
 	// Only the loop's goroutine touches these.
 	statements  map[string]*direct
-	careful     int   // how many more batches get savepoints
-	wrote       bool  // the running write may have changed something
-	broken      error // why the open batch must be abandoned
+	crowd       float64 // the most writes that were lately in the writer at once
+	careful     int     // how many more batches get savepoints
+	wrote       bool    // the running write may have changed something
+	broken      error   // why the open batch must be abandoned
 	committing  bool
 	nextWALSize time.Time
 }
@@ -94,6 +99,7 @@ func (w *writer) loop(ctx context.Context) {
 	batch := make([]*job, 0, maxBatch)
 	for first := range w.queue {
 		batch = w.runBatch(ctx, append(batch, first))
+		w.crowd = max(w.crowd*crowdDecay, float64(len(batch)+len(w.queue)))
 		for _, j := range batch {
 			// Refusals are void too: they may rest on a write of this batch that is now undone.
 			if w.broken != nil {
@@ -116,9 +122,10 @@ func (w *writer) runBatch(ctx context.Context, batch []*job) []*job {
 		}
 	}
 	w.careful = max(0, w.careful-1)
+	limit := min(max(minBatch, int(w.crowd/2)+1), maxBatch)
 	for started := time.Now(); w.broken == nil; batch = append(batch, <-w.queue) {
 		w.runLast(ctx, batch)
-		if w.broken != nil || len(w.queue) == 0 || len(batch) == maxBatch || time.Since(started) > maxBatchTime {
+		if w.broken != nil || len(w.queue) == 0 || len(batch) == limit || time.Since(started) > maxBatchTime {
 			break
 		}
 	}
