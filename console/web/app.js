@@ -10,7 +10,7 @@ import { LocksPage } from "./locks.js";
 import { OrderPage } from "./order.js";
 import { Problem } from "./orderd.js";
 import { OrdersPage } from "./orders.js";
-import { forgetToken, may, me, savedToken, signIn, signOut } from "./session.js";
+import { forgetToken, isOutdated, may, me, savedToken, signIn, signOut } from "./session.js";
 import { Empty, Heading, html } from "./ui.js";
 import { useEffect, useState } from "./vendor-hooks.js";
 import { render } from "./vendor-preact.js";
@@ -32,7 +32,6 @@ const SECTIONS = [
 function Console() {
   const [hash, setHash] = useState(location.hash);
   useListener(window, "hashchange", () => setHash(location.hash));
-  const connected = useStream(showSignIn);
 
   const sections = SECTIONS.filter((section) => may(section.needs));
   const [, path = sections[0].path, id, search] = /^#\/([^/?]+)(?:\/(\d+|new))?(?:\?(.*))?$/.exec(hash) ?? [];
@@ -56,7 +55,7 @@ function Console() {
             </a>`)}
         </nav>
         <div class="account">
-          <span class="connection ${connected ? "good" : "warn"}" role="status">${connected ? "Live" : "Connecting…"}</span>
+          <${Connection} />
           <a class="roomy" href="/docs">API reference</a>
           <span class="roomy who"><strong>${me.actor}</strong> ${me.actor !== me.role && html`<span class="muted">${me.role}</span>`}</span>
           <button class="small" onClick=${signOut}>Sign out</button>
@@ -66,6 +65,12 @@ function Console() {
         <${Page} key="${path}/${id}" id=${id} query=${Object.fromEntries(new URLSearchParams(search))} />
       </main>
     </div>`;
+}
+
+/** Apart from the page, because drawing that again would put a half-typed filter back to what the address says. */
+function Connection() {
+  const connected = useStream(showSignIn);
+  return html`<span class="connection ${connected ? "good" : "warn"}" role="status">${connected ? "Live" : "Connecting…"}</span>`;
 }
 
 function Nowhere() {
@@ -116,6 +121,13 @@ addEventListener("click", (event) => {
 
 // A sign-in link pasted into an open tab changes only the hash.
 addEventListener("hashchange", () => location.hash.startsWith("#token=") && location.reload());
+
+// Back can wake a page that the browser kept in memory, with the key of somebody who has signed out since.
+addEventListener("pageshow", (event) => {
+  if (!event.persisted || !isOutdated()) return;
+  document.body.replaceChildren(); // an unsaved draft lets the user refuse the reload
+  location.reload();
+});
 
 const token = savedToken();
 if (token) enter(token).catch(showSignIn);

@@ -38,7 +38,9 @@ export function Diagram({ status, history }) {
     const crowded = Math.abs(a.x - b.x) > step.x * 1.5 || Math.abs(a.y - b.y) > step.y * 1.5
       || links.some((other) => other.from === to && other.to === from);
     const lit = taken.some((move) => move.from === from && move.to === to);
-    return { label, lit, ...(from === to ? loop(a, box) : arrow(a, b, box, crowded ? BOW : 0)) };
+    if (from !== to) return { label, lit, ...arrow(a, b, box, crowded ? BOW : 0) };
+    const side = Object.values(centres).some(({ x, y }) => y === a.y && x > a.x) ? -1 : 1;
+    return { label, lit, ...(downwards ? loopBeside(a, box, side, label) : loopAbove(a, box)) };
   });
 
   const points = [...Object.values(centres), ...arrows.map(({ middle }) => middle)];
@@ -107,7 +109,14 @@ function arrow(a, b, box, bow) {
 }
 
 /** An arrow from a state back to itself. @param {Point} centre @param {Point} box */
-function loop(centre, box) {
+function loopAbove(centre, box) {
   const tip = { x: centre.x + box.x / 2 - 16, y: centre.y - box.y / 2 - 3 };
   return { path: `M${tip.x - 24} ${tip.y}c0 -22 24 -22 24 0`, middle: { x: tip.x - 12, y: tip.y - 25 }, tip, angle: 80 };
+}
+
+/** The same where other arrows arrive from above. @param {Point} centre @param {Point} box @param {number} side -1 is left @param {string} label */
+function loopBeside(centre, box, side, label) {
+  const tip = { x: centre.x + side * (box.x / 2 + 2), y: centre.y + 8 };
+  const middle = { x: tip.x + side * (22 + (LETTER * label.length) / 2), y: centre.y };
+  return { path: `M${tip.x} ${tip.y - 16}c${side * 24} -6 ${side * 24} 22 0 16`, middle, tip, angle: 90 + side * 90 };
 }

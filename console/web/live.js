@@ -72,6 +72,8 @@ export function useLive(load, inputs, { subjects, everyMs } = {}) {
     const stop = new AbortController();
     let stale = false;
     let loading = false;
+    /** @type {T | undefined} what stays on screen beside an error: never the answer to other inputs */
+    let data;
 
     async function reload() {
       stale = true;
@@ -79,8 +81,8 @@ export function useLive(load, inputs, { subjects, everyMs } = {}) {
       loading = true;
       while (stale && !stop.signal.aborted) {
         stale = false;
-        const result = await load({ signal: stop.signal }).then((data) => ({ data, error: undefined }), (error) => ({ error }));
-        if (!stop.signal.aborted) setState((before) => ({ ...before, ...result }));
+        const error = await load({ signal: stop.signal }).then((loaded) => void (data = loaded), (failure) => failure);
+        if (!stop.signal.aborted) setState({ data, error });
         await new Promise((resolve) => setTimeout(resolve, RELOAD_GAP_MS));
       }
       loading = false;

@@ -25,7 +25,7 @@ export function editOrder(order) {
     title: `Edit order #${order.id}`,
     confirm: "Save order",
     body: html`<${OrderFields} order=${order} />`,
-    submit: (fields, options) => api.patch(`/orders/${order.id}`, { version: order.version, ...readOrder(fields, order.currency) }, options),
+    submit: (fields, options) => api.patch(`/orders/${order.id}`, { version: order.version, ...readOrder(fields, order.currency, order) }, options),
   });
 }
 
@@ -64,12 +64,14 @@ function OrderFields({ order }) {
     <div><button type="button" class="small" onClick=${() => setRows([...rows, row()])}>Add a line</button></div>`;
 }
 
-/** @param {Record<string, string>} fields @param {string} currency */
-function readOrder(fields, currency) {
+/** @param {Record<string, string>} fields @param {string} currency @param {Order} [before] */
+function readOrder(fields, currency, before) {
+  // Only what was typed is trimmed: "ada " and "ada" are two customers.
+  const id = (/** @type {"customer_id" | "reference"} */ name) => (fields[name] === before?.[name] ? fields[name] : fields[name].trim() || null);
   const rows = Object.keys(fields).flatMap((name) => /^name\.(\d+)$/.exec(name)?.[1] ?? []);
   return {
-    customer_id: fields.customer_id.trim() || null,
-    reference: fields.reference.trim() || null,
+    customer_id: id("customer_id"),
+    reference: id("reference"),
     lines: rows.map((n) => ({
       name: fields[`name.${n}`],
       sku: fields[`sku.${n}`] || null,

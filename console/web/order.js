@@ -28,15 +28,17 @@ export function OrderPage({ id }) {
 
   if (!data) return html`<${Heading} title="Order #${id}" back=${["Orders", "#/orders"]} /><${Pending} error=${error} />`;
   const { order, history, payments, wallet } = data;
+  // A wallet is what lifts `payment_due`.
+  const transitions = order.transitions.map((open) => ({ ...open, blockers: open.blockers.filter(({ code }) => !(code === "payment_due" && wallet)) }));
   return html`
     <${Heading} title="Order #${id}" back=${["Orders", "#/orders"]} badge=${statusBadge(order.status)}>
-      ${order.transitions.map((transition) => html`<${TransitionButton} key=${transition.name} ...${{ order, transition, wallet }} />`)}
+      ${transitions.map((transition) => html`<${TransitionButton} key=${transition.name} ...${{ order, transition, wallet }} />`)}
     <//>
     <${Failure} error=${error} />
     ${order.attention?.map((flag) => html`<p class="notice warn"><strong>${words(flag)}.</strong> ${ATTENTION[flag]}</p>`)}
-    ${order.transitions.map(({ name, blockers }) => blockers.length > 0 && html`
+    ${transitions.map(({ name, blockers }) => blockers.length > 0 && html`
       <p class="notice" id="blockers-${name}"><strong>${words(name)} is blocked.</strong> ${blockers.map(({ message }) => message).join(" ")}</p>`)}
-    <${Diagram} status=${order.status} history=${history.events} />
+    <${Diagram} status=${order.status} history=${history} />
     <div class="split">
       <div class="stack">
         <${Lines} order=${order} />
@@ -53,8 +55,7 @@ export function OrderPage({ id }) {
 function TransitionButton({ order, transition: { name, to, blockers }, wallet }) {
   const effect = workflow.transitions.find((transition) => transition.name === name)?.effect;
   const due = effect === "settle" && order.amount_due > 0;
-  // A wallet is what lifts `payment_due`.
-  const blocked = blockers.some(({ code }) => !(code === "payment_due" && wallet));
+  const blocked = blockers.length > 0;
 
   const confirm = () => ask({
     title: `${words(name)} order #${order.id}`,
@@ -83,7 +84,7 @@ function TransitionButton({ order, transition: { name, to, blockers }, wallet })
 
   return html`
     <button class=${effect === "void" ? "bad" : "primary"} disabled=${blocked} onClick=${confirm}
-      aria-describedby=${blockers.length ? `blockers-${name}` : undefined}>${words(name)}</button>`;
+      aria-describedby=${blocked ? `blockers-${name}` : undefined}>${words(name)}</button>`;
 }
 
 /** @param {{order: Order}} props */

@@ -30,6 +30,8 @@ export let api;
 export let me;
 /** @type {Workflow} */
 export let workflow;
+/** @type {string | null} */
+let tokenInUse = null;
 
 /** @param {Permission} permission */
 export const may = (permission) => ROLES_THAT_MAY[permission].includes(me.role);
@@ -37,9 +39,9 @@ export const may = (permission) => ROLES_THAT_MAY[permission].includes(me.role);
 /** @param {string} token */
 export async function signIn(token) {
   const client = new Client({ token });
-  me = await client.get("/me");
-  workflow = await client.get("/workflow");
+  [me, workflow] = await Promise.all([client.get("/me"), client.get("/workflow")]);
   api = client;
+  tokenInUse = token;
   sessionStorage.setItem(STORED_TOKEN, token);
 }
 
@@ -49,6 +51,9 @@ export function savedToken() {
   if (linked) history.replaceState(null, "", location.pathname);
   return linked ?? sessionStorage.getItem(STORED_TOKEN);
 }
+
+/** Whether another page of this tab has signed in or out since this one did. */
+export const isOutdated = () => sessionStorage.getItem(STORED_TOKEN) !== tokenInUse;
 
 export function forgetToken() {
   sessionStorage.removeItem(STORED_TOKEN);

@@ -3,9 +3,12 @@
 import { money, words } from "./format.js";
 import { api } from "./session.js";
 import { Card, html, time } from "./ui.js";
+import { useState } from "./vendor-hooks.js";
 
-/** The most that one request gives, and more than anybody reads. */
-const MAX_EVENTS = 500;
+/** The most that one request gives. */
+const PAGE_SIZE = 500;
+/** How many changes are drawn at a time: several screens of them. */
+const BATCH = 50;
 
 /** @type {Record<string, (data: any) => string>} */
 const SENTENCES = {
@@ -18,24 +21,34 @@ const SENTENCES = {
   "article.updated": (data) => `Changed ${data.changed_fields.join(" and ") || "nothing"}`,
 };
 
-/** @param {string} path @param {Options} options @returns {Promise<{events: OrderdEvent[], cut: boolean}>} */
+/** The full pages of the history that was read last. They never change, so a reload asks only for what follows them. */
+let known = { path: "", events: /** @type {OrderdEvent[]} */ ([]), cursor: "" };
+
+/** @param {string} path @param {Options} options @returns {Promise<OrderdEvent[]>} oldest first */
 export async function loadHistory(path, options) {
-  const page = await api.get(`${path}/history`, { limit: MAX_EVENTS }, options);
-  return { events: page.data, cut: page.next_cursor !== null };
+  let { events, cursor } = known.path === path ? known : { events: [], cursor: "" };
+  for (;;) {
+    const page = await api.get(`${path}/history`, { limit: PAGE_SIZE, cursor }, options);
+    events = events.concat(page.data);
+    cursor = page.next_cursor;
+    if (!cursor) return events;
+    known = { path, events, cursor };
+  }
 }
 
-/** @param {{history: Awaited<ReturnType<typeof loadHistory>>}} props */
-export function Timeline({ history: { events, cut } }) {
+/** @param {{history: OrderdEvent[]}} props */
+export function Timeline({ history }) {
+  const [shown, setShown] = useState(BATCH);
   return html`
     <${Card} title="History">
-      ${cut && html`<p class="notice">These are the first ${events.length} changes. The API has the later ones.</p>`}
       <ol class="timeline" reversed>
-        ${events.toReversed().map(({ type, data, actor, at, version }) => html`
+        ${history.slice(-shown).reverse().map(({ type, data, actor, at, version }) => html`
           <li key=${version}>
             <p>${(data && SENTENCES[type]?.(data)) ?? words(type.replace(".", " "))}</p>
             <small class="muted">${actor && `${actor} · `}${time(at)}</small>
             ${data?.reason && html`<p class="quote">${data.reason}</p>`}
           </li>`)}
       </ol>
+      ${history.length > shown && html`<button onClick=${() => setShown(shown + BATCH)}>Show older changes</button>`}
     <//>`;
 }

@@ -166,6 +166,7 @@ func TestEachRoleIsOfferedWhatItMayDo(t *testing.T) {
 		b.do(chromedp.Navigate("about:blank"), chromedp.Navigate(c.Node(0).URL+"/console/#token="+role.as.Token)).see(role.as.Actor)
 		b.want(".sidebar nav a", role.sections...).visit(order).see("History").want(buttons, role.buttons...)
 	}
+	b.want(".notice") // the customer's wallet lifts the one blocker
 	b.click("Pay", "Pay order").want(litState, "Paid").visit("/wallets/1").see("-€23.00")
 }
 
