@@ -1,5 +1,6 @@
 // Package articles is optimistic locking at its plainest. No lock is taken:
-// UPDATE ... WHERE id = ? AND version = ? lets one of any number of rival writes through, and the rest learn the current version.
+// UPDATE ... WHERE id = ? AND version = ? lets one of any number of rival writes through. The rest run again,
+// and learn the current version.
 package articles
 
 import (
@@ -11,10 +12,7 @@ import (
 
 const (
 	maxTitle       = 500
-	columns        = `id, title, body, version, owner, updated_at`
-	selectArticles = `SELECT ` + columns + ` FROM articles`
-	// mayWrite takes an id, a version, and the owner that the caller is confined to (NULL for none).
-	mayWrite = ` WHERE id = ? AND version = ? AND owner = COALESCE(?, owner)`
+	selectArticles = `SELECT id, title, body, version, owner, updated_at FROM articles`
 )
 
 // Article is a versioned text.
@@ -27,7 +25,7 @@ type Article struct {
 	UpdatedAt store.Time `db:"updated_at" json:"updated_at"`
 }
 
-// content is what a write sets; nil leaves a member as it is. It is also the data of the write's event.
+// content is the data of a write's event: the members that it changed, and their new values.
 type content struct {
 	Changed store.Words `json:"changed_fields"`
 	Title   *string     `json:"title,omitzero"`
@@ -48,59 +46,73 @@ type target struct {
 func subject(id int64) string { return events.Subject("article", id) }
 
 func find(from store.Reader, id int64) (*Article, error) {
-	return httpapi.Fetch[Article](from, "article", selectArticles+` WHERE id = ?`, id)
+	a := &Article{}
+	found, err := from.Find(store.Row{&a.ID, &a.Title, &a.Body, &a.Version, &a.Owner, &a.UpdatedAt}, selectArticles+` WHERE id = ?`, id)
+	if err == nil && !found {
+		err = httpapi.NotFound("article", id)
+	}
+	return a, err
 }
 
-func create(tx *store.Tx, by events.Source, c *content) (*Article, error) {
-	a := &Article{Title: *c.Title, Body: *c.Body, Version: 1, Owner: by.Actor, UpdatedAt: tx.Now()}
+func create(tx *store.Tx, by events.Source, title, body string) (*Article, error) {
+	a := &Article{Title: title, Body: body, Version: 1, Owner: by.Actor, UpdatedAt: tx.Now()}
 	if err := tx.Insert(&a.ID, `INSERT INTO articles (title, body, version, owner, updated_at) VALUES (?, ?, 1, ?, ?)`,
 		a.Title, a.Body, a.Owner, a.UpdatedAt); err != nil {
 		return nil, err
 	}
-	return a, events.Append(tx, by, events.Change{
-		Type: events.ArticleCreated, Subject: subject(a.ID), Version: 1, Changed: c.Changed, Data: c,
-	})
+	return a, record(tx, by, events.ArticleCreated, a, newContent(&title, &body))
 }
 
-func update(tx *store.Tx, by events.Source, t target, c *content) (*Article, error) {
-	// A client may send back all that it read, and only what differs has changed. The UPDATE refuses if this finds nothing.
-	differs := struct{ Title, Body bool }{c.Title != nil, c.Body != nil}
-	if _, err := tx.Find(&differs, `SELECT title <> COALESCE(?, title) AS title, body <> COALESCE(?, body) AS body
-		FROM articles WHERE id = ? AND version = ?`, c.Title, c.Body, t.id, t.version.Number); err != nil {
+// update sets title and body, or leaves one that is nil.
+func update(tx *store.Tx, by events.Source, t target, title, body *string) (*Article, error) {
+	a, err := t.read(tx)
+	if err != nil {
 		return nil, err
 	}
-	c = &content{Changed: store.Words("").Add("title", differs.Title).Add("body", differs.Body), Title: c.Title, Body: c.Body}
-	var a Article
-	if err := t.write(tx, &a, `UPDATE articles SET title = COALESCE(?, title), body = COALESCE(?, body),
-		version = version + 1, updated_at = ?`+
-		mayWrite+` RETURNING `+columns, c.Title, c.Body, tx.Now()); err != nil {
+	c := newContent(set(&a.Title, title), set(&a.Body, body))
+	a.Version, a.UpdatedAt = a.Version+1, tx.Now()
+	if err := tx.Update(`UPDATE articles SET title = ?, body = COALESCE(?, body), version = ?, updated_at = ? WHERE id = ? AND version = ?`,
+		a.Title, c.Body, a.Version, a.UpdatedAt, a.ID, t.version.Number); err != nil {
 		return nil, err
 	}
-	return &a, events.Append(tx, by, events.Change{
-		Type: events.ArticleUpdated, Subject: subject(a.ID), Version: a.Version, Changed: c.Changed, Data: c,
-	})
+	return a, record(tx, by, events.ArticleUpdated, a, c)
+}
+
+// set returns the value that it stored, or nil if that is no change: a client may send back all that it read.
+func set(member, value *string) *string {
+	if value == nil || *value == *member {
+		return nil
+	}
+	*member = *value
+	return value
 }
 
 func remove(tx *store.Tx, by events.Source, t target) error {
-	var version int64
-	if err := t.write(tx, &version, `DELETE FROM articles`+mayWrite+` RETURNING version`); err != nil {
+	a, err := t.read(tx)
+	if err != nil {
 		return err
 	}
-	return events.Append(tx, by, events.Change{Type: events.ArticleDeleted, Subject: subject(t.id), Version: version + 1, Data: struct{}{}})
+	if err := tx.Update(`DELETE FROM articles WHERE id = ? AND version = ?`, a.ID, t.version.Number); err != nil {
+		return err
+	}
+	return events.Append(tx, by, events.Change{Type: events.ArticleDeleted, Subject: subject(a.ID), Version: a.Version + 1, Data: struct{}{}})
 }
 
-// write runs a statement that ends in mayWrite. Only if that hits nothing does it read, to say why.
+func record(tx *store.Tx, by events.Source, eventType string, a *Article, c *content) error {
+	return events.Append(tx, by, events.Change{Type: eventType, Subject: subject(a.ID), Version: a.Version, Changed: c.Changed, Data: c})
+}
+
+// read returns the article if the write may go ahead.
 // Ownership is judged before the version, so that nobody learns another's version by trying.
-func (t target) write(tx *store.Tx, result any, query string, args ...any) error {
-	if hit, err := tx.Find(result, query, append(args, t.id, t.version.Number, t.owner)...); hit || err != nil {
-		return err
-	}
-	current, err := find(tx.Reader, t.id)
+func (t target) read(tx *store.Tx) (*Article, error) {
+	a, err := find(tx.Reader, t.id)
 	switch {
 	case err != nil:
-		return err
-	case t.owner != nil && *t.owner != current.Owner:
-		return problem.Forbidden.New("Article %d belongs to another editor.", t.id)
+		return nil, err
+	case t.owner != nil && *t.owner != a.Owner:
+		return nil, problem.Forbidden.New("Article %d belongs to another editor.", t.id)
+	case t.version.Stale(a.Version):
+		return nil, &events.StaleError{Subject: subject(t.id), Sent: t.version, Version: a.Version, Current: a}
 	}
-	return &events.StaleError{Subject: subject(t.id), Sent: t.version, Version: current.Version, Current: current}
+	return a, nil
 }

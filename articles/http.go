@@ -73,7 +73,7 @@ func (s *Service) post(r *httpapi.Request) (httpapi.Answer, error) {
 		return httpapi.Answer{}, err
 	}
 	return s.keys.Serve(r, func(tx *store.Tx) (httpapi.Answer, error) {
-		a, err := create(tx, events.SourceOf(r), newContent(&in.Title.Value, in.Body))
+		a, err := create(tx, events.SourceOf(r), in.Title.Value, *in.Body)
 		if err != nil {
 			return httpapi.Answer{}, err
 		}
@@ -91,7 +91,7 @@ func (s *Service) patch(r *httpapi.Request) (httpapi.Answer, error) {
 		return httpapi.Answer{}, err
 	}
 	return s.change(r, &in.Version, func(tx *store.Tx, t target) (httpapi.Answer, error) {
-		return show(update(tx, events.SourceOf(r), t, newContent(in.Title.Ptr(), in.Body.Value)))
+		return show(update(tx, events.SourceOf(r), t, in.Title.Ptr(), in.Body.Value))
 	})
 }
 

@@ -49,8 +49,8 @@ var plants = []plant{
 	},
 	{
 		"no version in an article's WHERE", "articles/article.go",
-		[]edit{{"AND version = ? AND owner", "AND ? IS NOT NULL AND owner"}},
-		"tests", "TestAttackArticles",
+		[]edit{{"updated_at = ? WHERE id = ? AND version = ?", "updated_at = ? WHERE id = ? AND ? > 0"}},
+		"articles", "TestTheVersionGuardAloneStopsALostUpdate",
 	},
 	{
 		"answer before the commit", "internal/store/writer.go",
