@@ -35,28 +35,6 @@ func (s *Service) Routes() []httpapi.Route {
 	}
 }
 
-var orderList = httpapi.List[Order]{
-	Name: "orders", Select: selectOrders,
-	Order: "created_at, id", Key: func(o *Order) []int64 { return []int64{int64(o.CreatedAt), o.ID} },
-	Filters: map[string]httpapi.Filter{
-		"status":         httpapi.TextFilter("status = ?"),
-		"customer_id":    httpapi.TextFilter("customer_id = ?"),
-		"reference":      httpapi.TextFilter("reference = ?"),
-		"attention":      httpapi.FlagFilter("attention <> ''"),
-		"created_after":  httpapi.TimeFilter("created_at > ?"),
-		"created_before": httpapi.TimeFilter("created_at < ?"),
-	},
-}
-
-func (s *Service) list(r *httpapi.Request) (httpapi.Answer, error) {
-	for _, member := range hiddenFrom(r.Caller.Role) {
-		if r.URL.Query().Has(member) {
-			return httpapi.Answer{}, problem.Invalid("", "The query parameter %s is not for the role %s.", member, r.Caller.Role)
-		}
-	}
-	return orderList.Answer(r, s.db, func(o *Order) any { return shown{o, s.flow, r.Caller.Role} }, r.Caller.Scope()...)
-}
-
 func (s *Service) get(r *httpapi.Request) (httpapi.Answer, error) {
 	o, err := s.find(r.Context(), r.Caller, r.PathID)
 	if err != nil {

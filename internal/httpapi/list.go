@@ -55,11 +55,15 @@ func (l *List[T]) Handler(db *store.DB) func(*Request) (Answer, error) {
 	return func(r *Request) (Answer, error) { return l.Answer(r, db, nil) }
 }
 
+// Params returns the request's query parameters, which must be this list's.
+func (l *List[T]) Params(r *Request) (map[string]string, error) {
+	return r.Query(append(slices.Sorted(maps.Keys(l.Filters)), "limit", "cursor", "format")...)
+}
+
 // Answer serves a page, or an export, of the rows that meet scope and the request's filters.
 // view gives what the caller is shown of a row; nil shows the row itself.
 func (l *List[T]) Answer(r *Request, db *store.DB, view func(*T) any, scope ...Condition) (Answer, error) {
-	filters := slices.Sorted(maps.Keys(l.Filters))
-	params, err := r.Query(append(filters, "limit", "cursor", "format")...)
+	params, err := l.Params(r)
 	if err != nil {
 		return Answer{}, err
 	}
@@ -67,7 +71,7 @@ func (l *List[T]) Answer(r *Request, db *store.DB, view func(*T) any, scope ...C
 	if view == nil {
 		walk.view = func(row *T) any { return row }
 	}
-	for _, name := range filters {
+	for _, name := range slices.Sorted(maps.Keys(l.Filters)) {
 		if value, ok := params[name]; ok {
 			condition, err := l.Filters[name](value)
 			if err != nil {

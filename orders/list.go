@@ -1,0 +1,61 @@
+package orders
+
+import (
+	"orderd/internal/httpapi"
+	"orderd/internal/store"
+	"orderd/problem"
+)
+
+// fewOrders is how many orders a list may walk without finding a match, in about a millisecond.
+const fewOrders = 2000
+
+// No index has both customer and status, as every transition would pay for it. A list by both walks the customer's orders.
+// But a shop may give all its guests one id, so when few orders have the status, it walks those: || hides the other index.
+var (
+	orderList       = newList("customer_id = ?")
+	statusFirstList = newList("customer_id || '' = ?")
+)
+
+func newList(byCustomer string) *httpapi.List[Order] {
+	return &httpapi.List[Order]{
+		Name: "orders", Select: selectOrders,
+		Order: "created_at, id", Key: func(o *Order) []int64 { return []int64{int64(o.CreatedAt), o.ID} },
+		Filters: map[string]httpapi.Filter{
+			"status":         httpapi.TextFilter("status = ?"),
+			"customer_id":    httpapi.TextFilter(byCustomer),
+			"reference":      httpapi.TextFilter("reference = ?"),
+			"attention":      httpapi.FlagFilter("attention <> ''"),
+			"created_after":  httpapi.TimeFilter("created_at > ?"),
+			"created_before": httpapi.TimeFilter("created_at < ?"),
+		},
+	}
+}
+
+func (s *Service) list(r *httpapi.Request) (httpapi.Answer, error) {
+	params, err := orderList.Params(r)
+	if err != nil {
+		return httpapi.Answer{}, err
+	}
+	for _, member := range hiddenFrom(r.Caller.Role) {
+		if _, asked := params[member]; asked {
+			return httpapi.Answer{}, problem.Invalid("", "The query parameter %s is not for the role %s.", member, r.Caller.Role)
+		}
+	}
+	list, err := chooseList(s.db.Read(r.Context()), params)
+	if err != nil {
+		return httpapi.Answer{}, err
+	}
+	return list.Answer(r, s.db, func(o *Order) any { return shown{o, s.flow, r.Caller.Role} }, r.Caller.Scope()...)
+}
+
+func chooseList(from store.Reader, params map[string]string) (*httpapi.List[Order], error) {
+	if params["status"] == "" || params["customer_id"] == "" {
+		return orderList, nil
+	}
+	many, err := from.Find(new(int), `SELECT 1 FROM orders WHERE status = ? ORDER BY created_at, id LIMIT 1 OFFSET ?`,
+		params["status"], fewOrders)
+	if many {
+		return orderList, nil
+	}
+	return statusFirstList, err
+}
