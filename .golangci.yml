@@ -168,7 +168,7 @@ linters:
             - {pkg: orderd/ratelimit}
             - {pkg: orderd/workflow}
         kv-line:
-          files: ["**/kv/**", "**/problem/*.go", "**/yamlfile/*.go", "**/console/*.go", "**/docs/*.go", "!$test"]
+          files: ["**/kv/**", "**/problem/*.go", "**/yamlfile/*.go", "**/internal/pace/*.go", "**/console/*.go", "**/docs/*.go", "!$test"]
           deny:
             - {pkg: orderd/internal}
             - {pkg: orderd/orders}

@@ -10,6 +10,7 @@ import (
 
 	"orderd/internal/events"
 	"orderd/internal/httpapi"
+	"orderd/internal/pace"
 	"orderd/internal/store"
 	"orderd/problem"
 )
@@ -32,16 +33,11 @@ type timer struct {
 
 // Run fires timers until ctx ends. Every node runs it: the order's lock and a second look make each timer fire once.
 func (s *Service) Run(ctx context.Context) {
-	for tick := time.Tick(timerInterval); ; {
-		select {
-		case <-ctx.Done():
-			return
-		case <-tick:
-		}
+	pace.Every(ctx, timerInterval, func() {
 		if err := s.fireDue(ctx); err != nil && !problem.Unavailable.Matches(err) && ctx.Err() == nil {
 			slog.ErrorContext(ctx, "timers could not be read", "error", err)
 		}
-	}
+	})
 }
 
 // fireDue passes once over the timers that are due. It pages by key and leaves out leased orders,

@@ -45,7 +45,7 @@ func (s shown) AppendJSON(b []byte) ([]byte, error) {
 	out.Int("amount_refunded", o.AmountRefunded)
 	out.Int("amount_due", o.amountDue())
 	out.Int("refund_due", o.refundDue())
-	if hiddenFrom(s.role) == nil {
+	if s.role != httpapi.Customer { // see hiddenFrom
 		out.Words("attention", o.Attention)
 		out.JSON("metadata", o.Metadata)
 	}

@@ -45,13 +45,22 @@ func Backup(ctx context.Context, db *store.DB, path string, out, progress io.Wri
 	if err := errors.Join(backup.Close(), ctx.Err(), syncPath(partial)); err != nil {
 		return err
 	}
-	if err := errors.Join(os.Rename(partial, path), syncPath(folder)); err != nil {
+	if err := errors.Join(claim(partial, path), syncPath(folder)); err != nil {
 		return err
 	}
 	if verdict != nil {
 		return fmt.Errorf("%s was written, but %w", path, verdict)
 	}
 	return nil
+}
+
+// claim renames from to a name that must still be free. A hard link would do that in one step, but backup disks often have none.
+func claim(from, to string) error {
+	f, err := os.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return err
+	}
+	return errors.Join(f.Close(), os.Rename(from, to))
 }
 
 func syncPath(path string) error {

@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"time"
 
+	"orderd/internal/pace"
 	"orderd/internal/store"
 )
 
@@ -38,22 +39,14 @@ func Follow(ctx context.Context, db *store.DB, log *slog.Logger, step func() (mo
 		switch more, err := step(); {
 		case err != nil && ctx.Err() == nil:
 			log.ErrorContext(ctx, "cannot follow the feed", "error", err)
-			Sleep(ctx, followRetry)
+			pace.Sleep(ctx, followRetry)
 		case !more:
-			Sleep(ctx, followPace)
+			pace.Sleep(ctx, followPace)
 			select {
 			case <-committed:
 			case <-poll:
 			case <-ctx.Done():
 			}
 		}
-	}
-}
-
-// Sleep waits for d, or until ctx ends.
-func Sleep(ctx context.Context, d time.Duration) {
-	select {
-	case <-time.After(d):
-	case <-ctx.Done():
 	}
 }

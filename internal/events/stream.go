@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"orderd/internal/httpapi"
+	"orderd/internal/pace"
 	"orderd/internal/store"
 )
 
@@ -110,7 +111,7 @@ func (s *stream) serve(r *httpapi.Request) error {
 // watch returns when ctx ends, or the request's credential can no longer be shown to be good.
 func watch(ctx context.Context, r *httpapi.Request) {
 	for {
-		Sleep(ctx, recheckInterval)
+		pace.Sleep(ctx, recheckInterval)
 		if ctx.Err() != nil {
 			return
 		}

@@ -105,7 +105,7 @@ func (s *Service) evict(ctx context.Context, name string, take func(*lockmgr.Rec
 	}); err != nil {
 		return 0, err
 	}
-	s.changes.wake(name)
+	s.changes.of(name).Wake()
 	for _, holder := range gone {
 		heldFor.Observe(s.db.Now().Time().Sub(holder.Granted).Seconds())
 	}

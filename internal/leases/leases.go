@@ -9,11 +9,13 @@ package leases
 import (
 	"context"
 	"crypto/sha256"
+	"log/slog"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
+	"orderd/internal/pace"
 	"orderd/internal/store"
 	"orderd/kv"
 	"orderd/lockmgr"
@@ -64,7 +66,11 @@ func New(db *store.DB, locks kv.Store, wait time.Duration) *Service {
 // Run prunes lapsed leases until ctx ends, and then ends every wait for a lease.
 func (s *Service) Run(ctx context.Context) {
 	defer close(s.stopped)
-	s.pruneUntil(ctx)
+	pace.Every(ctx, pruneInterval, func() {
+		if err := s.prune(ctx); err != nil && ctx.Err() == nil {
+			slog.WarnContext(ctx, "lapsed leases could not be pruned", "error", err)
+		}
+	})
 }
 
 // ownerOf is all that is stored of a token, so neither the database nor a backup can give one away.

@@ -3,7 +3,6 @@ package leases
 import (
 	"bytes"
 	"context"
-	"log/slog"
 	"time"
 
 	"orderd/internal/store"
@@ -74,19 +73,6 @@ func save(tx *store.Tx, name string, old []byte, record *lockmgr.Record) error {
 func nextFence(tx *store.Tx) (fence int64, err error) {
 	err = tx.Get(&fence, `UPDATE counters SET value = value + 1 WHERE name = 'fence' RETURNING value`)
 	return fence, err
-}
-
-func (s *Service) pruneUntil(ctx context.Context) {
-	for tick := time.Tick(pruneInterval); ; {
-		select {
-		case <-ctx.Done():
-			return
-		case <-tick:
-		}
-		if err := s.prune(ctx); err != nil && ctx.Err() == nil {
-			slog.WarnContext(ctx, "lapsed leases could not be pruned", "error", err)
-		}
-	}
 }
 
 func (s *Service) prune(ctx context.Context) error {

@@ -3,9 +3,9 @@ package leases
 import (
 	"context"
 	"hash/maphash"
-	"sync/atomic"
 	"time"
 
+	"orderd/internal/pace"
 	"orderd/lockmgr"
 	"orderd/problem"
 )
@@ -17,7 +17,7 @@ const pollInterval = 20 * time.Millisecond
 // It only reads, so waiting costs the database's writer nothing.
 func (s *Service) watch(ctx context.Context, name string, deadline time.Time, ready func(*lockmgr.Record, time.Time) bool) error {
 	for {
-		changed := s.changes.next(name)
+		changed := s.changes.of(name).Next()
 		stored, err := read(s.db.Read(ctx), name)
 		if err != nil {
 			return err
@@ -44,25 +44,8 @@ func (s *Service) watch(ctx context.Context, name string, deadline time.Time, re
 
 // signals wakes this node's watchers when it releases a lease. Names share a fixed set of channels,
 // so there is nothing to clean up, and a watcher woken for another name merely looks once more.
-type signals [256]atomic.Pointer[chan struct{}]
+type signals [256]pace.Signal
 
 var seed = maphash.MakeSeed()
 
-func (s *signals) slot(name string) *atomic.Pointer[chan struct{}] {
-	return &s[maphash.String(seed, name)%uint64(len(s))]
-}
-
-// next returns a channel that the next call of wake closes.
-func (s *signals) next(name string) <-chan struct{} {
-	for slot := s.slot(name); ; slot.CompareAndSwap(nil, new(make(chan struct{}))) {
-		if waiting := slot.Load(); waiting != nil {
-			return *waiting
-		}
-	}
-}
-
-func (s *signals) wake(name string) {
-	if waiting := s.slot(name).Swap(nil); waiting != nil {
-		close(*waiting)
-	}
-}
+func (s *signals) of(name string) *pace.Signal { return &s[maphash.String(seed, name)%uint64(len(s))] }

@@ -42,7 +42,7 @@ func assemble(ctx context.Context, config *Config, db *store.DB, records kv.Stor
 		return nil, err
 	}
 	var (
-		requestLocks = lockStore(config.KV, db, records)
+		requestLocks = lockStore(config.KV, records)
 		callers      = auth.New(db, config.AdminKey, limiter.Names())
 		keys         = idempotency.New(db, requestLocks)
 		locks        = leases.New(db, requestLocks, config.LockWait)
@@ -71,8 +71,8 @@ func assemble(ctx context.Context, config *Config, db *store.DB, records kv.Stor
 }
 
 // lockStore is where requests' locks live. In SQL they would only repeat the lock that each transaction takes anyway.
-func lockStore(spec string, db *store.DB, records kv.Store) kv.Store {
-	if spec == "sql" || (spec == "" && db.Shared()) {
+func lockStore(spec string, records kv.Store) kv.Store {
+	if spec == "sql" {
 		return kv.NewMemory()
 	}
 	return records

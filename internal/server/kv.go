@@ -32,11 +32,11 @@ func openKV(spec string, db *store.DB) (kv.Store, error) {
 func chooseKV(spec string, db *store.DB) (kv.Store, error) {
 	scheme, place, _ := strings.Cut(spec, "://")
 	switch {
-	case spec == "sql" || (spec == "" && db.Shared()):
+	case spec == "sql":
 		return db.KV(), nil
 	case spec == "memory" && db.Shared():
 		return nil, errors.New("memory cannot be used with PostgreSQL, because each node would count alone; use sql or redis://")
-	case spec == "memory" || spec == "":
+	case spec == "memory":
 		return kv.NewMemory(), nil
 	case (scheme == "redis" || scheme == "rediss") && place != "":
 		logging.Disable() // It would put a line that is not JSON in the log for every failed dial.

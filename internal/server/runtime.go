@@ -7,6 +7,8 @@ import (
 	"runtime/debug"
 	"runtime/metrics"
 	"time"
+
+	"orderd/internal/pace"
 )
 
 const (
@@ -31,18 +33,16 @@ func addProcessors() {
 
 // paceGC gives a small heap its headroom, and leaves a large one to Go's rule, until ctx ends. GOGC turns it off.
 func paceGC(ctx context.Context) {
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	for tick, set := time.Tick(gcInterval), uint64(0); os.Getenv("GOGC") == ""; {
+	if os.Getenv("GOGC") != "" {
+		return
+	}
+	live, set := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}, uint64(0)
+	pace.Every(ctx, gcInterval, func() {
 		metrics.Read(live)
 		// Steps of 100 keep it from changing often, as a change stops the world.
 		if percent := 100 * max(1, headroom/max(live[0].Value.Uint64(), minHeap)); percent != set {
 			set = percent
-			debug.SetGCPercent(int(percent))
+			debug.SetGCPercent(int(percent)) //nolint:gosec // at most 400
 		}
-		select {
-		case <-ctx.Done():
-			return
-		case <-tick:
-		}
-	}
+	})
 }

@@ -2,6 +2,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -80,7 +81,10 @@ func run(ctx context.Context, config *Config) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, db.Close()) }()
-	if !db.Shared() {
+	if db.Shared() {
+		config.KV = cmp.Or(config.KV, "sql")
+	} else {
+		config.KV = cmp.Or(config.KV, "memory")
 		addProcessors()
 	}
 	records, err := openKV(config.KV, db)

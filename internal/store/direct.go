@@ -107,7 +107,9 @@ func assign(dest, value any) error {
 	case *string:
 		return scan(dest, value)
 	case *[]byte:
-		*dest, _ = value.([]byte)
+		if *dest = nil; value != nil {
+			return scan(dest, value)
+		}
 	case **string:
 		if *dest = nil; value != nil {
 			*dest = new(string)

@@ -14,6 +14,8 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/jmoiron/sqlx"
+
+	"orderd/internal/pace"
 )
 
 //go:embed postgres.sql
@@ -118,15 +120,11 @@ func (e *postgres) migrate(ctx context.Context, name string, create bool) error 
 }
 
 func (e *postgres) upkeep(ctx context.Context) {
-	for tick := time.Tick(upkeepInterval); ; {
-		select {
-		case <-ctx.Done():
-			return
-		case <-tick:
-			e.compareClocks(ctx)
-			_ = e.sequence(ctx) // whoever reads events tries again, and reports the error
-		}
-	}
+	pace.Sleep(ctx, upkeepInterval)
+	pace.Every(ctx, upkeepInterval, func() {
+		e.compareClocks(ctx)
+		_ = e.sequence(ctx) // whoever reads events tries again, and reports the error
+	})
 }
 
 // compareClocks makes leases and timers run on the server's clock without asking it the time in every write.

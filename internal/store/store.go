@@ -15,11 +15,11 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
-	"sync/atomic"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
+	"orderd/internal/pace"
 	"orderd/problem"
 )
 
@@ -62,7 +62,7 @@ type Options struct {
 // DB is an open database. It is safe for concurrent use.
 type DB struct {
 	engine    engine
-	committed atomic.Pointer[chan struct{}]
+	committed pace.Signal
 }
 
 type engine interface {
@@ -132,9 +132,7 @@ func (db *DB) Write(ctx context.Context, fn func(*Tx) error) error {
 			for _, after := range ran.after {
 				after()
 			}
-			if waiting := db.committed.Swap(nil); waiting != nil {
-				close(*waiting)
-			}
+			db.committed.Wake()
 			return nil
 		case !errors.Is(err, errRaced):
 			return err
@@ -145,14 +143,7 @@ func (db *DB) Write(ctx context.Context, fn func(*Tx) error) error {
 }
 
 // Committed returns a channel that is closed after this process's next write. Call it before reading, then wait on it.
-func (db *DB) Committed() <-chan struct{} {
-	for {
-		if waiting := db.committed.Load(); waiting != nil {
-			return *waiting
-		}
-		db.committed.CompareAndSwap(nil, new(make(chan struct{})))
-	}
-}
+func (db *DB) Committed() <-chan struct{} { return db.committed.Next() }
 
 // Shared reports whether other nodes may be serving the same database. Committed says nothing of their writes.
 func (db *DB) Shared() bool {

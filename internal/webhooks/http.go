@@ -29,7 +29,7 @@ const (
 func (s *Service) Routes() []httpapi.Route {
 	return []httpapi.Route{
 		{Method: http.MethodPost, Path: "/webhooks", Handle: s.create},
-		{Method: http.MethodGet, Path: "/webhooks", Handle: s.list},
+		{Method: http.MethodGet, Path: "/webhooks", Handle: webhookList.Handler(s.db)},
 		{Method: http.MethodGet, Path: "/webhooks/{id}", Handle: s.get},
 		{Method: http.MethodDelete, Path: "/webhooks/{id}", Handle: s.delete},
 		{Method: http.MethodGet, Path: "/webhooks/{id}/deliveries", Handle: s.deliveries},
@@ -110,16 +110,8 @@ var webhookList = httpapi.List[Webhook]{
 	Order: "id", Key: func(w *Webhook) []int64 { return []int64{w.ID} },
 }
 
-func (s *Service) list(r *httpapi.Request) (httpapi.Answer, error) {
-	return webhookList.Answer(r, s.db, nil)
-}
-
 func (s *Service) find(r *httpapi.Request) (*Webhook, error) {
-	id, err := r.ParamID("id")
-	if err != nil {
-		return nil, err
-	}
-	return httpapi.Fetch[Webhook](s.db.Read(r.Context()), "webhook", webhookList.Select+` WHERE id = ?`, id)
+	return httpapi.Fetch[Webhook](s.db.Read(r.Context()), "webhook", webhookList.Select+` WHERE id = ?`, r.PathID)
 }
 
 func (s *Service) get(r *httpapi.Request) (httpapi.Answer, error) {
@@ -128,13 +120,9 @@ func (s *Service) get(r *httpapi.Request) (httpapi.Answer, error) {
 }
 
 func (s *Service) delete(r *httpapi.Request) (httpapi.Answer, error) {
-	id, err := r.ParamID("id")
-	if err != nil {
-		return httpapi.Answer{}, err
-	}
 	defer s.changed.send()
 	return httpapi.NoContent(), s.db.Write(r.Context(), func(tx *store.Tx) error {
-		_, err := httpapi.Fetch[int64](tx.Reader, "webhook", `DELETE FROM webhooks WHERE id = ? RETURNING id`, id)
+		_, err := httpapi.Fetch[int64](tx.Reader, "webhook", `DELETE FROM webhooks WHERE id = ? RETURNING id`, r.PathID)
 		return err
 	})
 }

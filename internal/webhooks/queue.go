@@ -8,6 +8,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
 	"orderd/internal/events"
+	"orderd/internal/pace"
 	"orderd/internal/store"
 )
 
@@ -53,12 +54,12 @@ func (s *Service) enqueue(ctx context.Context, hook *Webhook, queued signal) (mo
 
 func (s *Service) countBacklog(ctx context.Context) {
 	const query = `SELECT count(*) FROM deliveries WHERE next_attempt_at IS NOT NULL AND webhook_id IN (SELECT id FROM webhooks)`
-	for ; ctx.Err() == nil; events.Sleep(ctx, backlogInterval) {
+	pace.Every(ctx, backlogInterval, func() {
 		var pending float64
 		if s.db.Read(ctx).Get(&pending, query) == nil {
 			backlog.Set(pending)
 		}
-	}
+	})
 }
 
 func (s *Service) prune(ctx context.Context) {

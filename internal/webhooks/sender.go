@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"orderd/internal/events"
+	"orderd/internal/pace"
 )
 
 const (
@@ -51,7 +51,7 @@ func (s *Service) send(ctx context.Context, hook *Webhook, queued signal) {
 	for ctx.Err() == nil {
 		if err := w.round(ctx); err != nil {
 			s.report(ctx, "cannot deliver webhooks", err)
-			events.Sleep(ctx, firstRetry)
+			pace.Sleep(ctx, firstRetry)
 		} else if len(w.finished) == 0 {
 			select {
 			case jobs := <-w.done:
