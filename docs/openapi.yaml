@@ -527,7 +527,7 @@ paths:
         - {$ref: '#/components/parameters/EventType'}
         - {name: Last-Event-ID, in: header, schema: {type: integer, minimum: 0}, description: The position to resume after.}
       responses:
-        '200': {description: A stream with heartbeats., content: {text/event-stream: {}}}
+        '200': {description: A stream with heartbeats., content: {text/event-stream: {schema: {type: string}}}}
         default: {$ref: '#/components/responses/Problem'}
   /webhooks:
     post:
@@ -823,7 +823,7 @@ paths:
       summary: Read Prometheus metrics
       description: "Roles: admin, backend, support, reader."
       responses:
-        '200': {description: The Prometheus text format., content: {text/plain: {}}}
+        '200': {description: The Prometheus text format., content: {text/plain: {schema: {type: string}}}}
         default: {$ref: '#/components/responses/Problem'}
   /openapi.yaml:
     get:
@@ -1031,79 +1031,79 @@ components:
       content: {application/json: {schema: {$ref: '#/components/schemas/Grant'}}}
     Workflow:
       description: The workflow, or its diagram.
-      content: {application/json: {schema: {$ref: '#/components/schemas/Workflow'}}, text/plain: {}, text/vnd.graphviz: {}}
+      content: {application/json: {schema: {$ref: '#/components/schemas/Workflow'}}, text/plain: {schema: {type: string}}, text/vnd.graphviz: {schema: {type: string}}}
     Orders:
       description: A page of orders, newest first, or an export of them all.
       content:
         application/json: {schema: {allOf: [{$ref: '#/components/schemas/Page'}, {properties: {data: {type: array, items: {$ref: '#/components/schemas/Order'}}}}]}}
-        application/x-ndjson: {}
-        text/csv: {}
+        application/x-ndjson: {schema: {type: string}}
+        text/csv: {schema: {type: string}}
     Articles:
       description: A page of articles, newest first, or an export of them all.
       content:
         application/json: {schema: {allOf: [{$ref: '#/components/schemas/Page'}, {properties: {data: {type: array, items: {$ref: '#/components/schemas/Article'}}}}]}}
-        application/x-ndjson: {}
-        text/csv: {}
+        application/x-ndjson: {schema: {type: string}}
+        text/csv: {schema: {type: string}}
     Payments:
       description: A page of payments, newest first, or an export of them all.
       content:
         application/json: {schema: {allOf: [{$ref: '#/components/schemas/Page'}, {properties: {data: {type: array, items: {$ref: '#/components/schemas/Payment'}}}}]}}
-        application/x-ndjson: {}
-        text/csv: {}
+        application/x-ndjson: {schema: {type: string}}
+        text/csv: {schema: {type: string}}
     Refunds:
       description: A page of refunds, newest first, or an export of them all.
       content:
         application/json: {schema: {allOf: [{$ref: '#/components/schemas/Page'}, {properties: {data: {type: array, items: {$ref: '#/components/schemas/Refund'}}}}]}}
-        application/x-ndjson: {}
-        text/csv: {}
+        application/x-ndjson: {schema: {type: string}}
+        text/csv: {schema: {type: string}}
     Wallets:
       description: A page of wallets, newest first, or an export of them all.
       content:
         application/json: {schema: {allOf: [{$ref: '#/components/schemas/Page'}, {properties: {data: {type: array, items: {$ref: '#/components/schemas/Wallet'}}}}]}}
-        application/x-ndjson: {}
-        text/csv: {}
+        application/x-ndjson: {schema: {type: string}}
+        text/csv: {schema: {type: string}}
     Entries:
       description: A page of entries, newest first, or an export of them all.
       content:
         application/json: {schema: {allOf: [{$ref: '#/components/schemas/Page'}, {properties: {data: {type: array, items: {$ref: '#/components/schemas/Entry'}}}}]}}
-        application/x-ndjson: {}
-        text/csv: {}
+        application/x-ndjson: {schema: {type: string}}
+        text/csv: {schema: {type: string}}
     Transfers:
       description: A page of transfers, newest first, or an export of them all.
       content:
         application/json: {schema: {allOf: [{$ref: '#/components/schemas/Page'}, {properties: {data: {type: array, items: {$ref: '#/components/schemas/Transfer'}}}}]}}
-        application/x-ndjson: {}
-        text/csv: {}
+        application/x-ndjson: {schema: {type: string}}
+        text/csv: {schema: {type: string}}
     Webhooks:
       description: A page of webhooks, newest first, or an export of them all.
       content:
         application/json: {schema: {allOf: [{$ref: '#/components/schemas/Page'}, {properties: {data: {type: array, items: {$ref: '#/components/schemas/Webhook'}}}}]}}
-        application/x-ndjson: {}
-        text/csv: {}
+        application/x-ndjson: {schema: {type: string}}
+        text/csv: {schema: {type: string}}
     Deliveries:
       description: A page of deliveries, newest first, or an export of them all.
       content:
         application/json: {schema: {allOf: [{$ref: '#/components/schemas/Page'}, {properties: {data: {type: array, items: {$ref: '#/components/schemas/Delivery'}}}}]}}
-        application/x-ndjson: {}
-        text/csv: {}
+        application/x-ndjson: {schema: {type: string}}
+        text/csv: {schema: {type: string}}
     Keys:
       description: A page of keys, newest first, or an export of them all.
       content:
         application/json: {schema: {allOf: [{$ref: '#/components/schemas/Page'}, {properties: {data: {type: array, items: {$ref: '#/components/schemas/Key'}}}}]}}
-        application/x-ndjson: {}
-        text/csv: {}
+        application/x-ndjson: {schema: {type: string}}
+        text/csv: {schema: {type: string}}
     Locks:
       description: A page of held locks, or an export of them all.
       content:
         application/json: {schema: {allOf: [{$ref: '#/components/schemas/Page'}, {properties: {data: {type: array, items: {$ref: '#/components/schemas/Lock'}}}}]}}
-        application/x-ndjson: {}
-        text/csv: {}
+        application/x-ndjson: {schema: {type: string}}
+        text/csv: {schema: {type: string}}
     History:
       description: A page of events, oldest first, or an export of them all.
       content:
         application/json: {schema: {allOf: [{$ref: '#/components/schemas/Page'}, {properties: {data: {type: array, items: {$ref: '#/components/schemas/Event'}}}}]}}
-        application/x-ndjson: {}
-        text/csv: {}
+        application/x-ndjson: {schema: {type: string}}
+        text/csv: {schema: {type: string}}
 
   schemas:
     ID: {type: integer, format: int64, minimum: 1}
@@ -1119,7 +1119,7 @@ components:
     OptionalName: {type: [string, 'null'], maxLength: 255}
     OptionalText: {type: [string, 'null']}
     Strings: {type: array, items: {type: string}}
-    Metadata: {type: [object, 'null'], description: The shop's own JSON of up to 16 KiB.}
+    Metadata: {type: [object, 'null'], additionalProperties: true, description: The shop's own JSON of up to 16 KiB.}
     Role: {type: string, enum: [admin, backend, support, warehouse, editor, reader, customer]}
     KeyRole: {type: string, enum: [admin, backend, support, warehouse, editor, reader]}
     LockMode: {type: string, enum: [exclusive, shared]}
@@ -1217,7 +1217,7 @@ components:
         amount_due: {$ref: '#/components/schemas/Money'}
         refund_due: {$ref: '#/components/schemas/Money'}
         attention: {type: array, items: {type: string, enum: [refund_due, underpaid, paid_early, wrong_currency]}}
-        metadata: {type: object}
+        metadata: {type: object, additionalProperties: true}
         due_at: {$ref: '#/components/schemas/OptionalTime'}
         created_at: {$ref: '#/components/schemas/Time'}
         updated_at: {$ref: '#/components/schemas/Time'}
@@ -1382,7 +1382,7 @@ components:
       required: [type, data]
       properties:
         type: {type: string}
-        data: {type: object}
+        data: {type: object, additionalProperties: true}
     StripeReceipt:
       type: object
       additionalProperties: false
