@@ -16,6 +16,10 @@ type backupCmd struct {
 	File string `arg:"" help:"The new file. To restore, serve it with --db."`
 }
 
+func (*backupCmd) Help() string {
+	return "The copy holds all that was acknowledged before the command began. No file is overwritten. For PostgreSQL, use pg_dump."
+}
+
 func (c *backupCmd) Run(ctx context.Context) error {
 	if store.IsPostgres(c.DB) {
 		return errors.New("back up PostgreSQL with its own tool: pg_dump --format=custom --file FILE URL")

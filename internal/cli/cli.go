@@ -25,7 +25,7 @@ type commands struct {
 	Verify   verifyCmd   `cmd:"" help:"Check that balances, amounts and histories agree. It is safe beside a running server."`
 	Backup   backupCmd   `cmd:"" help:"Write a checked copy of a SQLite database. It is safe beside a running server."`
 	Copy     copyCmd     `cmd:"" help:"Move a SQLite database into an empty PostgreSQL one. Stop the server first."`
-	Version  versionCmd  `cmd:""                    help:"Print the version."`
+	Version  versionCmd  `cmd:""                    help:"Print the versions of orderd, Go and SQLite."`
 }
 
 // schemaText is schema.sql, which only the top folder's package can embed.
@@ -83,7 +83,8 @@ func parse(args []string) (*kong.Context, *configFile, error) {
 	read := func(more ...kong.Option) (*kong.Context, error) {
 		cli = commands{}
 		return kong.Must(&cli, append(more,
-			kong.Name("orderd"), kong.Description("An order server: nothing it acknowledges is lost, and nothing happens twice."),
+			kong.Name("orderd"), kong.Description("An order server: nothing it acknowledges is lost, and nothing happens twice.\n\n"+
+				"With no command it serves on 127.0.0.1:8080, from orderd.db. `orderd serve --help` lists the settings."),
 			kong.DefaultEnvars(envPrefix), kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 120}),
 		)...).Parse(args)
 	}

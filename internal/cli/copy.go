@@ -16,6 +16,10 @@ type copyCmd struct {
 	To string `help:"The postgres:// URL of an empty database." placeholder:"URL" required:""`
 }
 
+func (*copyCmd) Help() string {
+	return "It writes every table, compares it with the source, and only then commits. The SQLite file keeps its data."
+}
+
 func (c *copyCmd) Run(ctx context.Context) error {
 	if store.IsPostgres(c.DB) || !store.IsPostgres(c.To) {
 		return errors.New("copy goes from a SQLite path (--db) to a postgres:// URL (--to)")

@@ -24,7 +24,7 @@ type keysCreateCmd struct {
 	database
 
 	Name  string  `arg:""  help:"The actor that the key writes as. To rotate a key, create another of the same name."`
-	Role  string  `env:"-" help:"admin, backend, support, warehouse, editor or reader." required:""`
+	Role  string  `env:"-" help:"admin, backend, support, warehouse, editor or reader." placeholder:"ROLE" required:""`
 	Limit *string `env:"-" help:"A rate limit for the key: free, pro, enterprise, or one from the config file." placeholder:"NAME"`
 }
 

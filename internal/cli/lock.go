@@ -42,7 +42,9 @@ type lockCmd struct {
 
 // Help documents the key, which has no flag because any user of the machine can read those.
 func (*lockCmd) Help() string {
-	return `ORDERD_KEY is the API key. The command gets ORDERD_FENCE and ORDERD_LOCK_TOKEN, and is stopped if the lock is lost.
+	return `For example: orderd lock nightly-report --wait 1m -- ./report --full
+
+ORDERD_KEY is the API key. The command gets ORDERD_FENCE and ORDERD_LOCK_TOKEN, and is stopped if the lock is lost.
 
 The exit code is the command's own, 75 if someone else holds the lock, or 76 if the lock was lost.`
 }
