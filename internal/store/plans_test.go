@@ -53,6 +53,7 @@ var lists = map[string]string{
 	"/orders?customer_id=c7":                  "orders_customer",
 	"/orders?customer_id=c7&" + until:         "orders_customer",
 	"/orders?customer_id=c7&status=delivered": "orders_customer",
+	"/orders?customer_id=c7&status=paid":      "orders_status",
 	"/orders?reference=r7":                    "orders_reference" + few,
 	"/orders?reference=r7&status=delivered":   "orders_reference" + few,
 	"/orders?attention=true":                  "orders_attention",
