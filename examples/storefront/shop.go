@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"log"
 	"net/http"
+	"strconv"
 	"time"
 )
 
@@ -66,8 +67,9 @@ func (s shop) session(r *http.Request) (any, error) {
 func (s shop) createOrder(r *http.Request) (any, error) {
 	lines := []object{}
 	for _, p := range catalogue {
-		if quantity := r.FormValue(p.SKU); quantity != "" && quantity != "0" {
-			lines = append(lines, object{"sku": p.SKU, "name": p.Name, "unit_price": p.Price, "quantity": json.Number(quantity)})
+		// A number field sends what was typed, such as "03" or "2.0". orderd refuses a fraction.
+		if quantity, err := strconv.ParseFloat(r.FormValue(p.SKU), 64); err == nil && quantity != 0 {
+			lines = append(lines, object{"sku": p.SKU, "name": p.Name, "unit_price": p.Price, "quantity": quantity})
 		}
 	}
 	var order struct{ ID int }

@@ -40,7 +40,7 @@ func TestStorefrontSellsAcrossOrigins(t *testing.T) {
 	b.fill("Sencha", "2").doubleClick("Check out").see("Order #1: €29.00", "Waiting for your payment")
 	b.doubleClick("Pay from my wallet").see("Shipped").want("#balance", "€71.00").want("#failure", "")
 
-	b.fill("Cast-iron", "2").click("Check out").see("Order #2: €127.00").click("Pay from my wallet")
+	b.fill("Cast-iron", "02").click("Check out").see("Order #2: €127.00").click("Pay from my wallet")
 	b.see("Your wallet does not hold that much").want("#balance", "€71.00").audit("the storefront")
 
 	open(t, address()).want("td .badge", "Pending payment", "Shipped")
