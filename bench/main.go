@@ -34,6 +34,7 @@ var suites = map[string]func(*bench) error{
 	"events":   (*bench).events,
 	"scale":    (*bench).scale,
 	"limits":   (*bench).limits,
+	"console":  (*bench).console,
 }
 
 type bench struct {
