@@ -66,7 +66,8 @@ func replay(t *testing.T, run func(string) string, lines string) {
 func TestTheTutorialDoesWhatItSays(t *testing.T) {
 	_, _, run := newUser(t)
 	var lines strings.Builder
-	for _, block := range regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(readFile(t, harness.Root(t), "docs/tutorial.md"), -1) {
+	page := readFile(t, harness.Root(t), "docs/tutorial.md")
+	for _, block := range regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(page, -1) {
 		lines.WriteString(block[1])
 	}
 	require.Contains(t, lines.String(), "apply/ship")

@@ -53,6 +53,9 @@ func Run(ctx context.Context, args []string, schema string) int {
 			_ = os.Unsetenv(name) // fails only for a malformed name
 		}
 	}
+	if spelled, ok := map[string]string{"--version": "version", "help": "--help"}[strings.Join(args, " ")]; ok {
+		args = []string{spelled}
+	}
 	command, file, err := parse(args)
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "orderd:", err)

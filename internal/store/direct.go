@@ -29,13 +29,13 @@ func (w *writer) statement(ctx context.Context, query string) (*direct, error) {
 	if d := w.statements[query]; d != nil {
 		return d, nil
 	}
-	stmt, err := w.conn.PreparexContext(ctx, query) //nolint:sqlclosecheck // finalize closes it
+	stmt, err := w.conn.PreparexContext(ctx, query)
 	if err != nil {
 		return nil, err
 	}
 	raw, err := w.raw.PrepareContext(ctx, query)
 	if err != nil {
-		return nil, errors.Join(err, stmt.Close())
+		return nil, errors.Join(err, stmt.Close()) //nolint:sqlclosecheck // otherwise finalize closes it
 	}
 	d := &direct{Stmt: stmt, raw: raw.(*sqlite3.SQLiteStmt)} //nolint:forcetypeassert // the driver has no other
 	d.readOnly, w.statements[query] = d.raw.Readonly(), d

@@ -32,7 +32,8 @@ var seeds = []string{
 	`INSERT INTO refunds (payment_id, amount, created_at) SELECT 1 + i % 1000, 1, 0 FROM n`,
 	`INSERT INTO webhooks (url, types, secret, position, created_at) SELECT '', '', '', 0, 0 FROM n WHERE i = 1`,
 	`INSERT INTO deliveries (webhook_id, id, type, status, next_attempt_at, expires_at, created_at)
-	SELECT 1, i, '', CASE i % 100 WHEN 0 THEN 'pending' WHEN 1 THEN 'failed' ELSE 'delivered' END, CASE i % 100 WHEN 0 THEN 0 END, 0, 0 FROM n`,
+	SELECT 1, i, '', CASE i % 100 WHEN 0 THEN 'pending' WHEN 1 THEN 'failed' ELSE 'delivered' END,
+		CASE i % 100 WHEN 0 THEN 0 END, 0, 0 FROM n`,
 }
 
 const (
