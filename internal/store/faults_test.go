@@ -5,11 +5,13 @@ import (
 	"crypto/rand"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"strings"
 	"sync"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -72,21 +74,29 @@ type saboteur struct {
 
 type victimMark struct{}
 
+// An attempt tries one and the same write each time, and returns its status.
+type attempt func(context.Context) int
+
 func failEach(t *testing.T, source string, f fault, queued func()) {
 	t.Helper()
 	db := store.OpenForTest(t, source)
 	s := &saboteur{fault: f, db: db, queued: queued}
 	s.shop = newShop(t, db.Watched(&store.Spy{Around: s.surround, Before: s.strike}))
+	kinds := maps.Clone(otherWrites)
 	for kind, prepare := range writes {
-		// An undisturbed run shows how many statements there are, and which rows a whole write adds.
+		kinds[kind] = func(s *saboteur) attempt { return s.sending(prepare(s.shop)) }
+	}
+	for kind, prepare := range kinds {
+		// An undisturbed run shows how many statements there are, and what a whole write adds.
 		const plenty = 1000
-		r := prepare(s.shop)
+		r := prepare(s)
 		before := s.state()
 		require.Less(t, s.send(r, plenty), 300, kind)
 		statements, whole := plenty-s.countdown, s.state().growthSince(before)
 		require.Greater(t, statements, 1, kind)
+		require.NotEmpty(t, whole, kind)
 
-		r, before = prepare(s.shop), nil
+		r, before = prepare(s), nil
 		for n := range statements {
 			if before == nil {
 				before = s.state()
@@ -101,10 +111,10 @@ func failEach(t *testing.T, source string, f fault, queued func()) {
 			}
 			require.Less(t, status, 300, where)
 			require.Equal(t, whole, s.state().growthSince(before), where)
-			r, before = prepare(s.shop), nil
+			r, before = prepare(s), nil
 		}
 		before = s.state()
-		s.shop.must(r) // under the same key as all its failures
+		require.Less(t, r(t.Context()), 300, kind) // under the same key as all its failures
 		require.Equal(t, whole, s.state().growthSince(before), kind)
 	}
 	var mismatches strings.Builder
@@ -114,9 +124,17 @@ func failEach(t *testing.T, source string, f fault, queued func()) {
 	assert.Equal(t, s.neighbours, stored, "the neighbours' writes that were acknowledged, and no others")
 }
 
-func (s *saboteur) send(r request, countdown int) (status int) {
+func (s *saboteur) sending(r request) attempt {
+	return func(ctx context.Context) int { return s.shop.send(ctx, r).Code }
+}
+
+func (s *saboteur) send(try attempt, countdown int) (status int) {
 	s.countdown = countdown
-	return s.shop.send(context.WithValue(s.shop.t.Context(), victimMark{}, true), r).Code
+	return try(context.WithValue(s.shop.t.Context(), victimMark{}, true))
+}
+
+func (s *saboteur) exec(statement string) {
+	require.NoError(s.shop.t, s.db.Write(s.shop.t.Context(), func(tx *store.Tx) error { return tx.Exec(statement) }))
 }
 
 func (s *saboteur) strike(ctx context.Context, tx *store.Tx) error {
@@ -160,36 +178,52 @@ func (s *saboteur) surround(ctx context.Context, write func()) {
 	assert.Equal(t, http.StatusCreated, behind)
 }
 
-// state is, for each table, its number of rows and a sum of what can change in them. The neighbours' rows are left out.
-type state map[string][2]int64
+// state has three numbers for each table: its rows, a sum that a write of one kind always changes by as much,
+// and a sum that also depends on ids or on the clock. The neighbours' rows are left out.
+type state map[string][3]int64
 
 var stateQuery = func() string {
 	var parts []string
-	for rows, sum := range map[string]string{
-		"orders": "version + length(status || lines || metadata) + amount_paid + amount_refunded", "articles": "version",
-		"wallets WHERE currency <> 'CHF'": "id * balance", "payments": "refunded", "early_refunds": "refunded", "counters": "value",
-		"leases": "0", "transfers": "0", "entries": "0", "refunds": "0", "events": "0", "idempotency_keys": "0", "api_keys": "0", "tokens": "0",
+	for rows, sums := range map[string][2]string{
+		"orders":                          {"version + length(status || lines || metadata) + amount_paid + amount_refunded", "id * version"},
+		"articles":                        {"version + length(title)", "id * version"},
+		"wallets WHERE currency <> 'CHF'": {"balance * balance", "id * balance"}, // squared, or a transfer would cancel out
+		"payments":                        {"amount + refunded + CASE WHEN order_id IS NULL THEN 0 ELSE 1 END", "order_id"},
+		"early_refunds":                   {"refunded", "0"},
+		"refunds":                         {"amount", "payment_id"},
+		"transfers":                       {"amount", "0"},
+		"entries":                         {"abs(amount) + COALESCE(balance_after, 0)", "wallet_id"},
+		"events":                          {"version + length(type || changed)", "0"},
+		"counters":                        {"value", "0"},
+		"leases":                          {"CASE WHEN expires_at > ? THEN 1 ELSE 0 END", "expires_at"}, // a refresh passes that time
+		"idempotency_keys":                {"status", "0"},
+		"api_keys":                        {"0", "id"},
+		"tokens":                          {"0", "0"},
+		"webhooks":                        {"length(url)", "id"},
+		"deliveries":                      {"length(status)", "expires_at"},
 	} {
-		table := strings.Fields(rows)[0]
-		parts = append(parts, fmt.Sprintf("SELECT '%s', count(*), CAST(COALESCE(sum(%s), 0) AS BIGINT) FROM %s", table, sum, rows))
+		const part = "SELECT '%s', count(*), CAST(COALESCE(sum(%s), 0) AS BIGINT), CAST(COALESCE(sum(%s), 0) AS BIGINT) FROM %s"
+		parts = append(parts, fmt.Sprintf(part, strings.Fields(rows)[0], sums[0], sums[1], rows))
 	}
 	return strings.Join(parts, " UNION ALL ")
 }()
 
 func (s *saboteur) state() state {
-	rows, err := s.db.Read(s.shop.t.Context()).Rows(stateQuery)
+	rows, err := s.db.Read(s.shop.t.Context()).Rows(stateQuery, s.db.Now().Add(30*time.Minute))
 	require.NoError(s.shop.t, err)
 	all := state{}
 	for _, row := range rows {
-		all[row[0].(string)] = [2]int64{row[1].(int64), row[2].(int64)}
+		all[row[0].(string)] = [3]int64{row[1].(int64), row[2].(int64), row[3].(int64)}
 	}
 	return all
 }
 
-func (now state) growthSince(before state) map[string]int64 {
-	growth := map[string]int64{}
+func (now state) growthSince(before state) map[string][2]int64 {
+	growth := map[string][2]int64{}
 	for table := range now {
-		growth[table] = now[table][0] - before[table][0]
+		if now[table] != before[table] {
+			growth[table] = [2]int64{now[table][0] - before[table][0], now[table][1] - before[table][1]}
+		}
 	}
 	return growth
 }

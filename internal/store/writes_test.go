@@ -1,8 +1,22 @@
 package store_test
 
 import (
+	"context"
 	"crypto/rand"
+	"net/http"
 	"path"
+	"strings"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"orderd/internal/idempotency"
+	"orderd/internal/leases"
+	"orderd/internal/store"
+	"orderd/kv"
+	"orderd/orders"
+	"orderd/workflow"
 )
 
 const (
@@ -11,7 +25,7 @@ const (
 	charge        = `{"payment_intent": %q, "amount_refunded": 40, "currency": "eur", "captured": true}`
 )
 
-// writes has every kind of write that a request can make. Each prepares what it needs, and returns the request.
+// writes and otherWrites have every kind of write that a request or a timer can make. Each first prepares what it needs.
 var writes = map[string]func(*shop) request{
 	"create an order": func(*shop) request { return post("/orders", `{"currency": "EUR", "reference": %q}`, rand.Text()) },
 	"patch an order": func(s *shop) request {
@@ -47,6 +61,18 @@ var writes = map[string]func(*shop) request{
 		s.must(stripeEvent("charge.refunded", charge, id))
 		return stripeEvent("payment_intent.succeeded", intent, id, path.Base(order))
 	},
+	"a refund from Stripe of a matched payment": func(s *shop) request {
+		order, _ := s.purchase("checkout")
+		id := rand.Text()
+		s.must(stripeEvent("payment_intent.succeeded", intent, id, path.Base(order)))
+		return stripeEvent("charge.refunded", charge, id)
+	},
+	"attach a payment": func(s *shop) request {
+		order, _ := s.purchase("checkout")
+		id := rand.Text()
+		s.must(stripeEvent("payment_intent.succeeded", intent, id, "999999"))
+		return post(order+"/payments", `{"provider": "stripe", "external_id": %q, "amount": 100, "currency": "EUR"}`, id)
+	},
 	"create a wallet": func(*shop) request { return post("/wallets", `{"customer_id": %q, "currency": "EUR"}`, rand.Text()) },
 	"transfer": func(s *shop) request {
 		_, from := s.purchase()
@@ -69,6 +95,68 @@ var writes = map[string]func(*shop) request{
 		lock := "/locks/" + rand.Text()
 		return newRequest("DELETE", lock, "").with("Lock-Token", s.member(post(lock, `{"ttl_ms": 3600000}`), "token"))
 	},
+	"refresh a lock": func(s *shop) request {
+		lock := "/locks/" + rand.Text()
+		return post(lock+"/refresh", `{"ttl_ms": 3600000}`).with("Lock-Token", s.member(post(lock, `{"ttl_ms": 600000}`), "token"))
+	},
+	"release a lock by force": func(s *shop) request {
+		return newRequest("DELETE", s.create(post("/locks/"+rand.Text(), `{"ttl_ms": 3600000}`))+"?force=true", "")
+	},
+	"revoke a key": func(s *shop) request {
+		return newRequest("DELETE", s.create(post("/keys", `{"name": "shop", "role": "backend"}`)), "")
+	},
 	"create a key":   func(*shop) request { return post("/keys", `{"name": "shop", "role": "backend"}`) },
 	"create a token": func(*shop) request { return post("/tokens", `{"customer_id": "c"}`) },
+}
+
+// otherWrites are no request, or need rows that no request makes, or count a table that is small by rule.
+var otherWrites = map[string]func(*saboteur) attempt{
+	"create a webhook": func(s *saboteur) attempt { return s.sending(newWebhook()) },
+	"delete a webhook": func(s *saboteur) attempt { return s.sending(newRequest("DELETE", s.shop.create(newWebhook()), "")) },
+	"retry a delivery": func(s *saboteur) attempt {
+		webhook := s.shop.create(newWebhook())
+		s.exec(`INSERT INTO deliveries (webhook_id, id, type, status, expires_at, created_at)
+			VALUES (` + path.Base(webhook) + `, 1, 'order.created', 'failed', 0, 0)`)
+		return s.sending(post(webhook+"/deliveries/1/retry", ""))
+	},
+	"a timer, which refunds a wallet": func(s *saboteur) attempt {
+		order, wallet := s.shop.purchase("checkout")
+		s.shop.must(post(order+"/payments", `{"wallet_id": %s, "amount": 30}`, wallet))
+		return func(ctx context.Context) int {
+			s.exec(`UPDATE orders SET due_at = 1, timer_at = 1 WHERE id = ` + path.Base(order))
+			s.fireTimers(ctx)
+			if s.shop.member(newRequest("GET", order, ""), "status") != "cancelled" {
+				return s.status // A timer answers nobody, so only what it leaves behind is judged.
+			}
+			return http.StatusOK
+		}
+	},
+}
+
+// Nothing is ever sent to it, as the shop has no background work.
+func newWebhook() request { return post("/webhooks", `{"url": "http://localhost/hook"}`) }
+
+const expiring = `initial: pending_payment
+states: {pending_payment: {timeout: {after: 1h, apply: cancel}}, cancelled: {}}
+transitions: {cancel: {from: [pending_payment], to: cancelled, effect: void}}`
+
+// fireTimers makes one pass over the timers: when the second begins, it finds none, and is the last.
+func (s *saboteur) fireTimers(ctx context.Context) {
+	ctx, stop := context.WithTimeout(ctx, store.Patience)
+	defer stop()
+	passes := 0
+	db := s.db.Watched(&store.Spy{Around: s.surround, Before: s.strike, Saw: func(query string, _ []any) {
+		if strings.Contains(query, "ORDER BY timer_at") {
+			if passes++; passes == 2 {
+				s.exec(`UPDATE orders SET timer_at = NULL WHERE timer_at IS NOT NULL`)
+				stop()
+			}
+		}
+	}})
+	flow, err := workflow.Parse("expiring.yaml", []byte(expiring))
+	require.NoError(s.shop.t, err)
+	records := kv.NewMemory()
+	defer records.Close()
+	orders.New(db, flow, leases.New(db, records, time.Second), idempotency.New(db, records)).Run(ctx)
+	assert.Greater(s.shop.t, passes, 1)
 }
