@@ -1,8 +1,10 @@
 package tests
 
 import (
+	"slices"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/redis/go-redis/v9"
 	"github.com/stretchr/testify/require"
@@ -17,23 +19,35 @@ func TestLockHoldersDoNotDrainASmallPool(t *testing.T) {
 	const writes, readers = 100, 4
 	options := harness.Options{DBParams: "pool_max_conns=2", Flags: []string{"--lock-wait", "30s"}}
 	harness.EachPrivate(t, options, func(t *testing.T, c *harness.Cluster) {
-		hot, other := c.Order("cart"), c.Order("cart")
-		var pending atomic.Int64
-		pending.Store(writes)
-		answers := harness.Together(t, writes+readers, func(i int) *harness.Response {
-			if i < writes {
-				defer pending.Add(-1)
+		admin, other := c.Admin().Unchecked(), c.Order("cart")
+		// On a busy machine the readers may miss a whole round. Reads that queued behind the writes would miss every one.
+		harness.Eventually(t, "a read begins and ends while the writes take their turns", func() bool {
+			hot := c.Order("cart")
+			holder, _ := takeLease(c.Admin(), lockOf(hot), leaseAlone)
+			var answered atomic.Int64
+			answers := behindLease(t, c, writes, func() *harness.Response {
+				defer answered.Add(1)
 				// A payment names no version, so every one of them must get in.
 				payment := harness.M{"provider": "bank", "external_id": harness.Unique("tx"), "amount": 1, "currency": "EUR"}
-				return c.Admin().Keyed().Post(hot+"/payments", payment)
+				return admin.Keyed().Post(hot+"/payments", payment)
+			})
+			for _, node := range c.Nodes {
+				admin.On(node).Get(other).Want(200)
 			}
-			for pending.Load() > 0 {
-				c.Admin().Unchecked().Get(other).Want(200)
-			}
-			return nil
+			require.Zero(t, answered.Load(), "the reads have passed every waiting write")
+
+			holder.Delete(lockOf(hot)).Want(204)
+			overtook := harness.Together(t, readers, func(int) (overtook bool) {
+				for before := answered.Load(); before < writes; before = answered.Load() {
+					admin.Get(other).Want(200)
+					overtook = overtook || (before > 0 && answered.Load() < writes/2)
+				}
+				return overtook
+			})
+			require.Equal(t, map[int]int{201: writes}, harness.Statuses(answers()))
+			requireOrder(t, c, hot, "cart", 1+writes)
+			return slices.Contains(overtook, true)
 		})
-		require.Equal(t, map[int]int{201: writes}, harness.Statuses(answers[:writes]))
-		requireOrder(t, c, hot, "cart", 1+writes)
 	})
 }
 
@@ -136,17 +150,21 @@ func TestANodeFrozenInATransactionBlocksOthersBrieflyAndOverwritesNothing(t *tes
 			frozen.Freeze()
 			defer frozen.Thaw()
 			require.NoError(t, holder.Rollback())
+			promised := map[harness.Setup]time.Duration{harness.Postgres: 5 * time.Second, harness.Redis: 10 * time.Second}[c.Setup]
+			free := time.Now().Add(promised + busySlack)
 
 			healthy.Get(order).Want(200).Has(`{"status": "paid"}`)
 			healthy.Post(c.Order("paid")+"/apply/ship", nil).Want(200)
 			harness.Eventually(t, "the other node gets the order", func() bool {
+				overdue := time.Now().After(free)
 				answer = healthy.Post(order+"/apply/cancel", nil)
-				return answer.Code() != "locked"
+				return overdue || answer.Code() != "locked"
 			})
+			require.Less(t, time.Since(free), 2*busySlack, "a request must not wait in place of being refused")
 			return answer
 		})
 		answers[0].Want(503, 409)
-		answers[1].Want(200)
+		answers[1].Want(200) // and not locked, once the promised time is over
 		requireOrder(t, c, order, "cancelled", 4)
 		c.Admin().On(frozen).Patch(order, `{"version": 4}`).Want(200)
 	})

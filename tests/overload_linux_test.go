@@ -103,6 +103,7 @@ func TestOverload(t *testing.T) {
 	t.Log("a write on each of many connections is made or refused, and none is lost")
 	counts := tally(f.ask(floodConnections, f.sized(len(order))+order), floodConnections)
 	assert.Equal(t, floodConnections, counts[201]+counts[503], counts)
+	assert.Positive(t, counts[201], "a flood must not shut every write out")
 	assert.Equal(t, 1+counts[201], f.QueryInt(`SELECT count(*) FROM orders`))
 	f.settle(idle)
 
@@ -145,19 +146,54 @@ func TestOverload(t *testing.T) {
 	f.settle(idle)
 	f.Admin().Post("/articles", harness.M{"title": "There is room again", "body": strings.Repeat("a", mebibyte-100)}).Want(201)
 
-	// The race detector's own memory is many times the server's.
-	if info, _ := debug.ReadBuildInfo(); !slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
-		peak := peakMemory(t, f.Node(0))
-		t.Logf("the server's memory peaked at %d MiB", peak>>20)
-		assert.Less(t, peak, floodMemory)
-	}
+	assertPeakMemory(t, f.Node(0), floodMemory)
 }
 
-func peakMemory(t *testing.T, node *harness.Node) int {
+func TestStalledReadersLeaveTheWALAndMemoryBounded(t *testing.T) {
+	// A reader that pinned the WAL would take it to about twice its bound. Memory needs room for a collector that runs late.
+	const writers, maxWAL, maxMemory = 50, 128 << 20, 160 << 20
+	writes := 50_000
+	if raceDetector() {
+		writes = 500
+	}
+	c := harness.Start(t, harness.SQLite, harness.Options{})
+	admin := c.Admin().Unchecked().With("Accept-Encoding", "identity")
+	openStream(t, admin, "after=0")
+	fillSockets(admin)
+	export, err := admin.Send(t.Context(), http.MethodGet, "/articles?format=ndjson", nil)
+	require.NoError(t, err)
+	defer export.Body.Close()
+	require.Equal(t, 200, export.StatusCode)
+
+	article := `{"title": "Short", "body": "` + strings.Repeat("x", 1000) + `"}`
+	peak := slices.Max(harness.Together(t, writers, func(int) (peak int) {
+		for range writes / writers {
+			admin.Post("/articles", article).Want(201)
+			wal, err := os.Stat(c.DB + "-wal")
+			require.NoError(t, err)
+			peak = max(peak, int(wal.Size()))
+		}
+		return peak
+	}))
+	t.Logf("the WAL peaked at %d MiB", peak>>20)
+	assert.Less(t, peak, maxWAL)
+	assertPeakMemory(t, c.Node(0), maxMemory)
+}
+
+func raceDetector() bool {
+	info, _ := debug.ReadBuildInfo()
+	return slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
+}
+
+func assertPeakMemory(t *testing.T, node *harness.Node, limit int) {
 	t.Helper()
+	if raceDetector() {
+		return // Its own memory is many times the server's.
+	}
 	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", node.PID()))
 	require.NoError(t, err)
 	kibibytes, err := strconv.Atoi(string(regexp.MustCompile(`VmHWM:\s*(\d+)`).FindSubmatch(status)[1]))
 	require.NoError(t, err)
-	return kibibytes << 10
+	t.Logf("the server's memory peaked at %d MiB", kibibytes>>10)
+	assert.Less(t, kibibytes<<10, limit)
 }

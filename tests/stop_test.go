@@ -15,6 +15,12 @@ import (
 	"orderd/tests/harness"
 )
 
+const (
+	// busySlack is added to a promised time, for a busy machine. It keeps 5 s apart from the 10 s timeouts, and 10 s from 15 s.
+	busySlack = 4 * time.Second
+	exitTime  = 5 * time.Second
+)
+
 // beginWrite sends the headers of a POST /orders and returns once the handler waits for the body, newOrderBody.
 func beginWrite(t *testing.T, c *harness.Cluster) (net.Conn, *bufio.Reader) {
 	t.Helper()
@@ -49,6 +55,7 @@ func TestSIGTERMAnswersWritesInFlightAndClosesStreams(t *testing.T) {
 		conn, answers := beginWrite(t, c)
 
 		node.Signal(syscall.SIGTERM)
+		signalled := time.Now()
 		_, err = io.Copy(io.Discard, stream.Body)
 		require.NoError(t, err, "the stream ends in good order")
 		harness.Eventually(t, "it takes no new connection", func() bool { return c.Anonymous().MayFail().Get("/healthz").Err != nil })
@@ -56,6 +63,7 @@ func TestSIGTERMAnswersWritesInFlightAndClosesStreams(t *testing.T) {
 		require.NoError(t, err)
 		require.Equal(t, 201, readStatus(t, answers))
 		require.Zero(t, node.Wait())
+		require.Less(t, time.Since(signalled), exitTime+busySlack)
 
 		node.Start()
 		require.Len(t, c.Admin().All("/orders"), 1)
@@ -66,7 +74,9 @@ func TestSIGTERMDoesNotWaitForAClientThatStalls(t *testing.T) {
 	t.Parallel()
 	c := harness.Start(t, harness.SQLite, harness.Options{})
 	_, answers := beginWrite(t, c)
+	signalled := time.Now()
 	require.Zero(t, c.Node(0).Terminate())
+	require.Less(t, time.Since(signalled), exitTime+busySlack)
 
 	// Had it waited for the body's own timeout, it would have answered 400.
 	_, err := answers.ReadByte()

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/stretchr/testify/assert"
@@ -117,9 +118,9 @@ func TestStreamEndsWithItsCredential(t *testing.T) {
 	harness.EachSetup(t, bothEngines, func(t *testing.T, setup harness.Setup) {
 		c := harness.Shared(t, setup)
 		key := c.Admin().Post("/keys", harness.M{"name": harness.Unique("shop"), "role": "backend"}).Want(201)
-		shop := c.Bearer(key.Str("key"))
+		shop, customer := c.Bearer(key.Str("key")), harness.Unique("c")
 		token := func(maker harness.Client, ttl int) harness.Client {
-			return c.Bearer(maker.Post("/tokens", harness.M{"customer_id": harness.Unique("c"), "ttl_ms": ttl}).Want(201).Str("token"))
+			return c.Bearer(maker.Post("/tokens", harness.M{"customer_id": customer, "ttl_ms": ttl}).Want(201).Str("token"))
 		}
 		streams := []*eventStream{
 			openStream(t, shop.On(c.Node(1)), ""),
@@ -130,10 +131,27 @@ func TestStreamEndsWithItsCredential(t *testing.T) {
 			streams = append(streams, s)
 		}
 		c.Admin().On(c.Node(0)).Delete(key.Location()).Want(204)
-		for _, s := range streams {
-			_, err := io.Copy(io.Discard, s.lines)
-			require.NoError(t, err)
-		}
+
+		// A stream that outlives the promise gets this order's event.
+		const revocationTime = 5 * time.Second
+		open, ended := context.WithTimeout(t.Context(), revocationTime+busySlack)
+		defer ended()
+		var late string
+		var sent strings.Builder
+		harness.Together(t, 2, func(i int) bool {
+			if i == 0 {
+				<-open.Done()
+				late = c.Order("cart", harness.M{"customer_id": customer})
+				return true
+			}
+			for _, s := range streams {
+				_, err := io.Copy(&sent, s.lines)
+				require.NoError(t, err)
+			}
+			ended()
+			return true
+		})
+		assert.NotContains(t, sent.String(), fmt.Sprintf(`"order:%d"`, harness.ID(late)))
 	})
 }
 
@@ -155,18 +173,23 @@ func TestOneCustomerCannotTakeEveryStream(t *testing.T) {
 	})
 }
 
+const longArticles = 40
+
+// fillSockets writes 16 MB of articles. That is more than sockets' buffers take, so the server's writes to a stalled reader block.
+func fillSockets(cl harness.Client) {
+	for range longArticles {
+		cl.Post("/articles", harness.M{"title": "Long", "body": strings.Repeat("x", 400<<10)}).Want(201)
+	}
+}
+
 func TestStalledReadersHoldNothingUp(t *testing.T) {
 	t.Parallel()
 	options := harness.Options{Setups: bothEngines, Nodes: 1, DBParams: "pool_max_conns=2"}
 	harness.EachPrivate(t, options, func(t *testing.T, c *harness.Cluster) {
-		// 16 MB is more than the sockets' buffers take, so the server's writes to these readers block.
-		const articles = 40
 		admin := c.Admin().Unchecked().With("Accept-Encoding", "identity")
 		slow := openStream(t, admin, "after=0")
 		openStream(t, admin, "after=0") // and is never read
-		for range articles {
-			admin.Post("/articles", harness.M{"title": "Long", "body": strings.Repeat("x", 400<<10)}).Want(201)
-		}
+		fillSockets(admin)
 		export, err := admin.Send(t.Context(), http.MethodGet, "/articles?format=ndjson", nil)
 		require.NoError(t, err)
 		defer export.Body.Close()
@@ -182,7 +205,7 @@ func TestStalledReadersHoldNothingUp(t *testing.T) {
 			})
 		}
 
-		for i, e := range slow.take(articles + 1) {
+		for i, e := range slow.take(longArticles + 1) {
 			require.Equal(t, i+1, e.Position)
 		}
 		require.NoError(t, export.Body.Close())

@@ -116,11 +116,16 @@ func TestPaymentsThatRaceTheTimerLeaveNoMixture(t *testing.T) {
 			outcomes := harness.Together(t, 200, func(i int) string {
 				time.Sleep(time.Duration(i%20) * 50 * time.Millisecond) // spreads the orders over the timers' rounds
 				order := admin.Post("/orders", oneMug).Want(201).Location()
-				admin.Post(order+"/apply/checkout", nil).Want(200)
+				// Two races are fixed: a lease keeps the timer off the first order, and the last waits for its timer.
+				buyer := admin
+				if i == 0 {
+					buyer, _ = takeLease(admin, lockOf(order), leaseAlone)
+				}
+				buyer.Post(order+"/apply/checkout", nil).Want(200)
 				if time.Sleep(time.Duration(i/20) * 50 * time.Millisecond); i == 199 {
 					awaitOrderStatus(t, c, order, "cancelled")
 				}
-				admin.Post(order+"/payments", harness.M{"provider": "bank", "external_id": order, "amount": 2400, "currency": "EUR"}).Want(201)
+				buyer.Post(order+"/payments", harness.M{"provider": "bank", "external_id": order, "amount": 2400, "currency": "EUR"}).Want(201)
 				return order
 			})
 			counts := map[string]int{}
@@ -133,7 +138,8 @@ func TestPaymentsThatRaceTheTimerLeaveNoMixture(t *testing.T) {
 					got.Has(`{"status": "cancelled", "refund_due": 2400, "attention": ["refund_due"]}`)
 				}
 			}
-			t.Log(counts)
+			assert.Positive(t, counts["paid"])
+			assert.Positive(t, counts["cancelled"])
 		})
 }
 

@@ -149,9 +149,10 @@ func TestWebhooksDeliverListAndReplay(t *testing.T) {
 func TestAFailingReceiverDelaysNoOtherAndMissesNothing(t *testing.T) {
 	t.Parallel()
 	harness.EachPrivate(t, loopbackWebhooks, func(t *testing.T, c *harness.Cluster) {
-		var mended atomic.Bool
+		var mended, hung atomic.Bool
 		failing := newHookReceiver(t, c, func(*http.Request, feedEvent) int { return map[bool]int{false: 503, true: 200}[mended.Load()] })
 		hanging := newHookReceiver(t, c, func(r *http.Request, _ feedEvent) int {
+			hung.Store(true)
 			select {
 			case <-r.Context().Done():
 			case <-t.Context().Done():
@@ -160,8 +161,13 @@ func TestAFailingReceiverDelaysNoOtherAndMissesNothing(t *testing.T) {
 		})
 		picky := newHookReceiver(t, c, func(_ *http.Request, e feedEvent) int { return map[bool]int{true: 400, false: 200}[e.Position == 1] })
 		well := newHookReceiver(t, c, nil)
-		harness.Together(t, 10, func(int) string { return c.Order("paid") })
+		c.Order("paid")
+		harness.Eventually(t, "a request hangs", hung.Load)
+		c.Order("paid")
+		well.await(t, 6)
+		require.Empty(t, hanging.received(), "the well receiver is served before any attempt at the hanging one has ended")
 
+		harness.Together(t, 8, func(int) string { return c.Order("paid") })
 		well.await(t, 30)
 		picky.await(t, 29)
 		harness.Eventually(t, "the backlog shows", func() bool {
