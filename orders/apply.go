@@ -138,7 +138,7 @@ func (e *edit) fire(t *workflow.Transition, n note, objections ...workflow.Block
 	from := e.Status
 	e.enter(e.flow, to, t.Effect, e.tx.Now())
 	e.record(events.OrderTransitioned, &step{n, t.Name, from, to})
-	e.tx.OnCommit(transitions.WithLabelValues(t.Name).Inc)
+	e.tx.OnCommit(func() { transitions.WithLabelValues(t.Name).Inc() })
 	if t.Effect == workflow.Void {
 		return nil, e.refundWallets()
 	}

@@ -91,5 +91,5 @@ func Append(tx *store.Tx, by Source, c Change) error {
 		return err
 	}
 	return tx.Exec(`INSERT INTO events (type, subject, version, changed, actor, request_id, at, data) VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
-		c.Type, c.Subject, c.Version, c.Changed, by.Actor, by.RequestID, tx.Now(), string(data))
+		c.Type, c.Subject, c.Version, string(c.Changed), by.Actor, by.RequestID, int64(tx.Now()), string(data))
 }
