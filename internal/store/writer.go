@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
-	"os"
 	"runtime/debug"
 	"sync"
 	"time"
@@ -28,11 +26,6 @@ const (
 	crowdDecay = 0.999 // a batch: a peak is forgotten in a second or two of load
 	// carefulBatches is how long savepoints stay on after one was needed, which bounds the work that is done twice.
 	carefulBatches = 100
-	// maxWAL is the size at which the writer waits for readers, so that the WAL can start over.
-	maxWAL = 64 << 20
-	// The WAL is measured this often; after a checkpoint that readers defeated, less often, as each try stalls all writes.
-	walInterval = 100 * time.Millisecond
-	walBackoff  = 5 * time.Second
 )
 
 // writer owns SQLite's one write connection. It runs the writes that are waiting,
@@ -190,94 +183,6 @@ func call(fn func(*Tx) error, tx *Tx) (err error) {
 		}
 	}()
 	return fn(tx)
-}
-
-// control runs one of the writer's own statements. Any failure of these ends the batch.
-func (w *writer) control(ctx context.Context, query string) {
-	if w.broken == nil {
-		w.broken = w.use(ctx, query, func(ctx context.Context, s statement) error {
-			_, err := s.ExecContext(ctx)
-			return err
-		})
-	}
-}
-
-func (w *writer) use(ctx context.Context, query string, use func(context.Context, statement) error) error {
-	s, err := w.statement(ctx, query)
-	if err != nil {
-		return err
-	}
-	w.wrote = w.wrote || !s.readOnly
-	return use(ctx, s)
-}
-
-// run refuses every statement after an unexpected error. A full disk, for one, ends the transaction,
-// and whatever ran next would be committed on its own.
-func (w *writer) run(ctx context.Context, query string, use func(context.Context, statement) error) error {
-	if w.broken != nil {
-		return w.broken
-	}
-	err := w.use(ctx, query, use)
-	cause, fromSQLite := errors.AsType[sqlite3.Error](err)
-	switch {
-	case !fromSQLite:
-	case cause.Code != sqlite3.ErrConstraint || w.raw.AutoCommit():
-		w.broken = err
-	case cause.ExtendedCode == sqlite3.ErrConstraintUnique || cause.ExtendedCode == sqlite3.ErrConstraintPrimaryKey:
-		return fmt.Errorf("%w: %w", errRaced, err)
-	}
-	return err
-}
-
-// vetoStrayCommit is SQLite's commit hook. It turns any commit but the batch's own into a rollback.
-func (w *writer) vetoStrayCommit() int {
-	if w.committing {
-		return 0
-	}
-	return 1
-}
-
-func (w *writer) guarded(ctx context.Context, query string, args []any) error {
-	return w.run(ctx, query, func(ctx context.Context, s statement) error {
-		result, err := s.ExecContext(ctx, args...)
-		if err != nil {
-			return err
-		}
-		if n, _ := result.RowsAffected(); n != 1 {
-			return errRaced
-		}
-		return nil
-	})
-}
-
-// insert does without RETURNING, for which SQLite builds a temporary table.
-func (w *writer) insert(ctx context.Context, id *int64, query string, args []any) error {
-	return w.run(ctx, query, func(ctx context.Context, s statement) error {
-		result, err := s.ExecContext(ctx, args...)
-		if err == nil {
-			*id, err = result.LastInsertId()
-		}
-		return err
-	})
-}
-
-// lock has nothing to do: writes run one at a time.
-func (w *writer) lock(context.Context, string, time.Duration) error { return nil }
-
-// trimWAL bounds the WAL. Readers that overlap without a gap keep SQLite's own checkpoints from ever finishing.
-func (w *writer) trimWAL(ctx context.Context) {
-	if time.Now().Before(w.nextWALSize) {
-		return
-	}
-	w.nextWALSize = time.Now().Add(walInterval)
-	if info, err := os.Stat(w.path + "-wal"); err != nil || info.Size() <= maxWAL {
-		return
-	}
-	var busy, frames, copied int
-	if err := w.conn.QueryRowContext(ctx, "PRAGMA wal_checkpoint(TRUNCATE)").Scan(&busy, &frames, &copied); err != nil || busy != 0 {
-		w.nextWALSize = time.Now().Add(walBackoff)
-		slog.WarnContext(ctx, "the WAL is large and cannot be cut back yet", "long_reader", busy != 0, "error", err)
-	}
 }
 
 func (w *writer) stop() error {

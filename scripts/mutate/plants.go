@@ -68,7 +68,7 @@ var plants = []plant{
 		"internal/store", "TestPostgresCommitsSynchronouslyAndBoundsItsLocks",
 	},
 	{
-		"a batch goes on after a full disk", "internal/store/writer.go",
+		"a batch goes on after a full disk", "internal/store/writer_session.go",
 		[]edit{{"w.broken = err\n", ""}},
 		"internal/store", "TestAFullDiskFailsTheWholeBatch",
 	},
