@@ -37,7 +37,6 @@ CREATE INDEX orders_created   ON orders (created_at, id);
 CREATE INDEX orders_status    ON orders (status, created_at, id);
 CREATE INDEX orders_customer  ON orders (customer_id, created_at, id) WHERE customer_id IS NOT NULL;
 CREATE INDEX orders_attention ON orders (created_at, id) WHERE attention <> '';
-CREATE INDEX orders_attention_status ON orders (status, created_at, id) WHERE attention <> '';
 CREATE INDEX orders_timer     ON orders (timer_at, id) WHERE timer_at IS NOT NULL;
 
 CREATE TABLE articles (
@@ -250,6 +249,5 @@ INSERT INTO sqlite_stat1 VALUES
     ('orders', 'orders_customer', '1000000 10 1 1'),
     ('orders', 'orders_reference', '1000000 1'),
     ('orders', 'orders_attention', '100 1 1'),
-    ('orders', 'orders_attention_status', '100 20 1 1'),
     ('orders', 'orders_timer', '1000 1 1');
 ANALYZE sqlite_schema;

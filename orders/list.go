@@ -1,6 +1,8 @@
 package orders
 
 import (
+	"strconv"
+
 	"orderd/internal/httpapi"
 	"orderd/internal/store"
 	"orderd/problem"
@@ -9,19 +11,20 @@ import (
 // fewOrders is how many orders a list may walk without finding a match, in about a millisecond.
 const fewOrders = 2000
 
-// No index has both customer and status, as every transition would pay for it. A list by both walks the customer's orders.
-// But a shop may give all its guests one id, so when few orders have the status, it walks those: || hides the other index.
+// No index serves two filters, as every transition would pay for it. So a list walks the narrower, and || hides the other's index.
 var (
-	orderList       = newList("customer_id = ?")
-	statusFirstList = newList("customer_id || '' = ?")
+	orderList     = newList("status = ?", "customer_id = ?")
+	attentionList = newList("status || '' = ?", "customer_id = ?")
+	// A shop may give all its guests one id, so a status with few orders may be narrower than a customer.
+	rareStatusList = newList("status = ?", "customer_id || '' = ?")
 )
 
-func newList(byCustomer string) *httpapi.List[Order] {
+func newList(byStatus, byCustomer string) *httpapi.List[Order] {
 	return &httpapi.List[Order]{
 		Name: "orders", Select: selectOrders,
 		Order: "created_at, id", Key: func(o *Order) []int64 { return []int64{int64(o.CreatedAt), o.ID} },
 		Filters: map[string]httpapi.Filter{
-			"status":         httpapi.TextFilter("status = ?"),
+			"status":         httpapi.TextFilter(byStatus),
 			"customer_id":    httpapi.TextFilter(byCustomer),
 			"reference":      httpapi.TextFilter("reference = ?"),
 			"attention":      httpapi.FlagFilter("attention <> ''"),
@@ -49,6 +52,9 @@ func (s *Service) list(r *httpapi.Request) (httpapi.Answer, error) {
 }
 
 func chooseList(from store.Reader, params map[string]string) (*httpapi.List[Order], error) {
+	if attention, _ := strconv.ParseBool(params["attention"]); attention {
+		return attentionList, nil
+	}
 	if params["status"] == "" || params["customer_id"] == "" {
 		return orderList, nil
 	}
@@ -57,5 +63,5 @@ func chooseList(from store.Reader, params map[string]string) (*httpapi.List[Orde
 	if many {
 		return orderList, nil
 	}
-	return statusFirstList, err
+	return rareStatusList, err
 }

@@ -23,7 +23,8 @@ const (
 // tcp_user_timeout ends a frozen node's transaction too when the server is stuck in sending to it.
 var settings = fmt.Sprintf(`SELECT set_config('lock_timeout', '%d', $1),
 	set_config('idle_in_transaction_session_timeout', '%[2]d', $1), set_config('tcp_user_timeout', '%[2]d', $1),
-	set_config('synchronous_commit', replace(current_setting('synchronous_commit'), 'off', 'on'), $1)`,
+	set_config('synchronous_commit', replace(current_setting('synchronous_commit'), 'off', 'on'), $1),
+	set_config('default_transaction_isolation', 'read committed', $1)`,
 	lockTimeout.Milliseconds(), idleTimeout.Milliseconds())
 
 type pipelineConnector struct{ driver.Connector }
@@ -66,9 +67,11 @@ func (p *pipeline) BeginTx(ctx context.Context, opts driver.TxOptions) (driver.T
 		return p.pgxConn.BeginTx(ctx, opts)
 	}
 	p.ctx, p.queue, p.err = ctx, &pgx.Batch{}, nil
-	p.queue.Queue("BEGIN ISOLATION LEVEL READ COMMITTED")
 	if p.pooled {
+		p.queue.Queue("BEGIN ISOLATION LEVEL READ COMMITTED")
 		p.queue.Queue(settings, true)
+	} else {
+		p.queue.Queue("BEGIN") // naming the level would have the server go through all its settings at the end
 	}
 	return p, nil
 }

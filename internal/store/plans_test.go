@@ -58,7 +58,7 @@ var lists = map[string]string{
 	"/orders?reference=r7":                    "orders_reference" + few,
 	"/orders?reference=r7&status=delivered":   "orders_reference" + few,
 	"/orders?attention=true":                  "orders_attention",
-	"/orders?attention=true&status=paid":      "orders_attention(_status)?",
+	"/orders?attention=true&status=paid":      "orders_attention",
 	"/orders?attention=true&" + since:         "orders_attention",
 	"/orders/7/history?":                      "events_subject",
 	"/events?after=100&type=payment.recorded": "events_type",

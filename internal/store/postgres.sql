@@ -36,7 +36,6 @@ CREATE INDEX orders_created   ON orders (created_at, id);
 CREATE INDEX orders_status    ON orders (status, created_at, id);
 CREATE INDEX orders_customer  ON orders (customer_id, created_at, id) WHERE customer_id IS NOT NULL;
 CREATE INDEX orders_attention ON orders (created_at, id) WHERE attention <> '';
-CREATE INDEX orders_attention_status ON orders (status, created_at, id) WHERE attention <> '';
 CREATE INDEX orders_timer     ON orders (timer_at, id) WHERE timer_at IS NOT NULL;
 
 CREATE TABLE articles (

@@ -68,7 +68,7 @@ func (t postgresTx) run(ctx context.Context, query string, use func(context.Cont
 }
 
 func (t postgresTx) guarded(ctx context.Context, query string, args []any) error {
-	query = `WITH hit AS (` + query + ` RETURNING 1) SELECT orderd_stale() FROM (SELECT count(*) AS n FROM hit) AS hits WHERE n <> 1`
+	query = `WITH hit AS (` + query + ` RETURNING 1) SELECT orderd_stale() WHERE NOT EXISTS (SELECT FROM hit)`
 	_, err := bind(t.tx, query).ExecContext(ctx, args...)
 	return explainPostgres(err)
 }
