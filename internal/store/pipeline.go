@@ -52,28 +52,23 @@ type pgxConn = stdlib.Conn
 
 // pipeline is a connection that holds back a transaction's statements until an answer is needed, because round trips
 // are what a write costs on PostgreSQL. An order's transition takes two: BEGIN, lock and read; then UPDATE, event and COMMIT.
-// It does so only in transactions begun with default options.
 type pipeline struct {
 	*pgxConn
 
 	pooled bool
-	ctx    context.Context //nolint:containedctx // driver.Tx's Commit takes none
-	queue  *pgx.Batch      // nil outside a transaction
-	err    error           // the transaction's first failure
+	queue  *pgx.Batch // nil except between begin and end
+	err    error      // the transaction's first failure
 }
 
-func (p *pipeline) BeginTx(ctx context.Context, opts driver.TxOptions) (driver.Tx, error) {
-	if opts != (driver.TxOptions{}) {
-		return p.pgxConn.BeginTx(ctx, opts)
-	}
-	p.ctx, p.queue, p.err = ctx, &pgx.Batch{}, nil
+func (p *pipeline) begin(deadline time.Time) error {
+	p.queue, p.err = &pgx.Batch{}, nil
 	if p.pooled {
 		p.queue.Queue("BEGIN ISOLATION LEVEL READ COMMITTED")
 		p.queue.Queue(settings, true)
 	} else {
 		p.queue.Queue("BEGIN") // naming the level would have the server go through all its settings at the end
 	}
-	return p, nil
+	return p.Conn().PgConn().Conn().SetDeadline(deadline)
 }
 
 func (p *pipeline) ExecContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Result, error) {
@@ -90,32 +85,33 @@ func (p *pipeline) QueryContext(ctx context.Context, query string, args []driver
 	}
 	var result fetchedRows
 	p.enqueue(query, args).Query(result.fetch)
-	return &result, p.flush()
+	return &result, p.flush(ctx)
 }
 
-func (p *pipeline) Commit() error {
+func (p *pipeline) commit(ctx context.Context) error {
 	var outcome string
 	p.queue.Queue("COMMIT").Fn = func(results pgx.BatchResults) error {
 		tag, err := results.Exec()
 		outcome = tag.String()
 		return err
 	}
-	err := p.flush()
+	err := p.flush(ctx)
 	if err == nil && outcome != "COMMIT" {
 		err = errors.New("PostgreSQL rolled the transaction back at COMMIT")
 	}
-	// After a statement fails, the server skips the COMMIT behind it and leaves the transaction open.
-	_ = p.Rollback()
 	return err
 }
 
-func (p *pipeline) Rollback() error {
+// end rolls back what was not committed. That includes a failed commit: after an error the server skips the COMMIT behind it.
+// If this fails, IsValid has the connection closed, which does the same.
+func (p *pipeline) end(ctx context.Context) {
 	p.queue = nil
 	if conn := p.Conn(); !conn.IsClosed() && conn.PgConn().TxStatus() != 'I' {
-		_, err := conn.Exec(p.ctx, "ROLLBACK")
-		return err
+		_, _ = conn.Exec(ctx, "ROLLBACK")
 	}
-	return nil
+	if conn := p.Conn(); !conn.IsClosed() {
+		_ = conn.PgConn().Conn().SetDeadline(time.Time{})
+	}
 }
 
 // IsValid has the pool close a connection that failed to end its transaction, rather than keep its locks.
@@ -135,11 +131,11 @@ func (p *pipeline) CheckNamedValue(*driver.NamedValue) error { return driver.Err
 
 // flush sends nothing after a failure. A batch that could not be prepared never sent its BEGIN,
 // and whatever followed would be committed on its own.
-func (p *pipeline) flush() error {
+func (p *pipeline) flush(ctx context.Context) error {
 	batch := p.queue
 	p.queue = &pgx.Batch{}
 	if p.err == nil {
-		p.err = p.Conn().SendBatch(p.ctx, batch).Close()
+		p.err = p.Conn().SendBatch(ctx, batch).Close()
 	}
 	return p.err
 }

@@ -158,18 +158,29 @@ func (e *postgres) write(ctx context.Context, fn func(*Tx) error) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), requestTimeout)
+	// Past this point nothing watches a context, which would cost goroutines. The socket's deadline bounds the write.
+	ctx = context.WithoutCancel(ctx)
+	deadline := time.Now().Add(requestTimeout)
+	waiting, cancel := context.WithDeadline(ctx, deadline)
 	defer cancel()
-	tx, err := e.pool.BeginTxx(ctx, nil)
+	conn, err := e.pool.Connx(waiting)
 	if err != nil {
 		return unavailable(err)
 	}
-	if err := call(fn, newTx(ctx, e, postgresTx{tx})); err != nil {
-		_ = tx.Rollback() // a connection that cannot roll back is closed, which does the same
+	defer conn.Close()
+	var p *pipeline
+	if err := conn.Raw(func(raw any) error {
+		p = raw.(*pipeline) //nolint:forcetypeassert // the connector makes nothing else
+		return p.begin(deadline)
+	}); err != nil {
+		return unavailable(err)
+	}
+	defer p.end(ctx)
+	if err := call(fn, newTx(ctx, e, postgresTx{conn})); err != nil {
 		return err
 	}
 	started := time.Now()
-	if err := tx.Commit(); err != nil {
+	if err := p.commit(ctx); err != nil {
 		return explainPostgres(err)
 	}
 	commitSize.Observe(1)

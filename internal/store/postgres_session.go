@@ -19,13 +19,19 @@ import (
 // rebound maps a query to its $1 form, which is too costly to work out at every use.
 var rebound sync.Map
 
+// handle is a pool, a connection or a transaction.
+type handle interface {
+	sqlx.QueryerContext
+	sqlx.ExecerContext
+}
+
 // postgresStatement leaves preparing to pgx, which keeps each connection's statements.
 type postgresStatement struct {
-	on   sqlx.ExtContext
+	on   handle
 	text string
 }
 
-func bind(on sqlx.ExtContext, query string) postgresStatement {
+func bind(on handle, query string) postgresStatement {
 	text, ok := rebound.Load(query)
 	if !ok {
 		text, _ = rebound.LoadOrStore(query, sqlx.Rebind(sqlx.DOLLAR, query))
@@ -61,7 +67,7 @@ func (p postgresPool) run(ctx context.Context, query string, use func(context.Co
 	return explainPostgres(use(ctx, bind(p.pool, query)))
 }
 
-type postgresTx struct{ tx *sqlx.Tx }
+type postgresTx struct{ tx handle }
 
 func (t postgresTx) run(ctx context.Context, query string, use func(context.Context, statement) error) error {
 	return explainPostgres(use(ctx, bind(t.tx, query)))
@@ -103,7 +109,7 @@ func explainPostgres(err error) error {
 	}
 	_, network := errors.AsType[net.Error](err)
 	_, connecting := errors.AsType[*pgconn.ConnectError](err)
-	lost := []error{io.EOF, io.ErrUnexpectedEOF, driver.ErrBadConn, sql.ErrTxDone, pgconn.ErrConnClosed}
+	lost := []error{io.EOF, io.ErrUnexpectedEOF, driver.ErrBadConn, sql.ErrConnDone, pgconn.ErrConnClosed}
 	if network || connecting || slices.ContainsFunc(lost, func(target error) bool { return errors.Is(err, target) }) {
 		return unavailable(err)
 	}
