@@ -74,7 +74,7 @@ func (t postgresTx) run(ctx context.Context, query string, use func(context.Cont
 }
 
 func (t postgresTx) guarded(ctx context.Context, query string, args []any) error {
-	query = `WITH hit AS (` + query + ` RETURNING 1) SELECT orderd_stale() WHERE NOT EXISTS (SELECT FROM hit)`
+	query = `WITH hit AS (` + query + ` RETURNING 1) SELECT orderd_stale() WHERE (SELECT 1 FROM hit) IS NULL`
 	_, err := bind(t.tx, query).ExecContext(ctx, args...)
 	return explainPostgres(err)
 }
@@ -98,7 +98,8 @@ func explainPostgres(err error) error {
 	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
 		switch {
 		// The server has said that the transaction is aborted, so running it again cannot do anything twice.
-		case slices.Contains([]string{"23505", "40001", "40P01"}, refusal.Code): // unique violation, stale row, deadlock
+		// The codes are a unique violation, a guard that hit no row, one that hit several, and a deadlock.
+		case slices.Contains([]string{"23505", "40001", "21000", "40P01"}, refusal.Code):
 			return fmt.Errorf("%w: %w", errRaced, err)
 		case refusal.Code == "55P03" && refusal.ConstraintName != "":
 			return unavailable(&BusyError{Name: refusal.ConstraintName})

@@ -118,7 +118,7 @@ func (tx *Tx) Exec(query string, args ...any) error {
 	})
 }
 
-// Update runs a guarded statement, which must match its row. If it does not, the write is undone and run again.
+// Update runs a guarded statement, which must match exactly one row. If it does not, the write is undone and run again.
 func (tx *Tx) Update(query string, args ...any) error { return tx.tx.guarded(tx.ctx, query, args) }
 
 // Insert runs an INSERT of one row, and sets id to the row's.

@@ -60,7 +60,7 @@ func (w *writer) guarded(ctx context.Context, query string, args []any) error {
 		if err != nil {
 			return err
 		}
-		if n, _ := result.RowsAffected(); n == 0 {
+		if n, _ := result.RowsAffected(); n != 1 {
 			return errRaced
 		}
 		return nil
