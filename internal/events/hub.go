@@ -159,8 +159,10 @@ func (h *hub) step(ctx context.Context, from int64, staff, customers bool) (more
 	}
 	var owned []struct{ A, B, C *string }
 	if customers {
-		const query = `WITH owned (a, b, c) AS (SELECT ` + owners + ` FROM events e WHERE position > ? AND position <= ?)
-			SELECT DISTINCT a, b, c FROM owned`
+		// A subject often has several events in one step. || keeps a planner from looking for subjects along their index.
+		const query = `WITH owned (a, b, c) AS (
+			SELECT ` + owners + ` FROM (SELECT DISTINCT subject || '' AS subject FROM events WHERE position > ? AND position <= ?) AS e
+		) SELECT a, b, c FROM owned`
 		if err := h.db.Read(ctx).Select(&owned, query, from, upTo); err != nil {
 			return false, err
 		}

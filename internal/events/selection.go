@@ -20,9 +20,9 @@ const (
 	owners = `
 		CASE WHEN substr(e.subject, 1, 6) = 'order:' THEN
 			(SELECT customer_id FROM orders WHERE id = CAST(substr(e.subject, 7) AS BIGINT)) END,
-		CASE WHEN e.type = 'transfer.created' THEN
+		CASE WHEN substr(e.subject, 1, 9) = 'transfer:' THEN
 			(SELECT customer_id FROM wallets WHERE id = (SELECT source FROM ` + transferOfEvent + `)) END,
-		CASE WHEN e.type = 'transfer.created' THEN
+		CASE WHEN substr(e.subject, 1, 9) = 'transfer:' THEN
 			(SELECT customer_id FROM wallets WHERE id = (SELECT destination FROM ` + transferOfEvent + `)) END`
 	transferOfEvent = `transfers WHERE id = CAST(substr(e.subject, 10) AS BIGINT)`
 

@@ -12,9 +12,27 @@ import (
 	"github.com/mattn/go-sqlite3"
 )
 
-// direct is a statement of the writer. Structs and lists are read through sqlx, as everywhere. Exec and Row, which are nearly
-// all that the writer runs, go straight to the driver: database/sql guards a connection against sharing that cannot happen here,
-// and that was a tenth of the time of the goroutine that every write waits for.
+// connection is a SQLite connection that one goroutine at a time has to itself, with its statements.
+type connection struct {
+	conn       *sqlx.Conn
+	raw        *sqlite3.SQLiteConn
+	statements map[string]*direct
+}
+
+func connect(ctx context.Context, pool *sqlx.DB) (*connection, error) {
+	conn, err := pool.Connx(ctx)
+	if err != nil {
+		return nil, err
+	}
+	c := &connection{conn: conn, statements: map[string]*direct{}}
+	return c, conn.Raw(func(raw any) error {
+		c.raw = raw.(*sqlite3.SQLiteConn) //nolint:forcetypeassert // the pool's driver is sqlite3
+		return nil
+	})
+}
+
+// direct is a statement of a connection. Structs and lists are read through sqlx. Exec and Row, which the busiest queries use,
+// go straight to the driver: database/sql guards against sharing that cannot happen here, at a tenth of a request's time.
 type direct struct {
 	*sqlx.Stmt
 
@@ -25,29 +43,29 @@ type direct struct {
 }
 
 // statement returns query, prepared once. The driver's own cache skips writes when foreign keys are on.
-func (w *writer) statement(ctx context.Context, query string) (*direct, error) {
-	if d := w.statements[query]; d != nil {
+func (c *connection) statement(ctx context.Context, query string) (*direct, error) {
+	if d := c.statements[query]; d != nil {
 		return d, nil
 	}
-	stmt, err := w.conn.PreparexContext(ctx, query)
+	stmt, err := c.conn.PreparexContext(ctx, query)
 	if err != nil {
 		return nil, err
 	}
-	raw, err := w.raw.PrepareContext(ctx, query)
+	raw, err := c.raw.PrepareContext(ctx, query)
 	if err != nil {
-		return nil, errors.Join(err, stmt.Close()) //nolint:sqlclosecheck // otherwise finalize closes it
+		return nil, errors.Join(err, stmt.Close()) //nolint:sqlclosecheck // otherwise close does
 	}
 	d := &direct{Stmt: stmt, raw: raw.(*sqlite3.SQLiteStmt)} //nolint:forcetypeassert // the driver has no other
-	d.readOnly, w.statements[query] = d.raw.Readonly(), d
+	d.readOnly, c.statements[query] = d.raw.Readonly(), d
 	return d, nil
 }
 
-// finalize closes the statements. SQLite keeps a connection open, and its WAL unmerged, for as long as one is left.
-func (w *writer) finalize() (err error) {
-	for _, d := range w.statements {
+// close closes the statements first. SQLite keeps a connection open, and its WAL unmerged, for as long as one is left.
+func (c *connection) close() (err error) {
+	for _, d := range c.statements {
 		err = errors.Join(err, d.Close(), d.raw.Close())
 	}
-	return err
+	return errors.Join(err, c.conn.Close())
 }
 
 func (d *direct) bind(args []any) error {

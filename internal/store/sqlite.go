@@ -8,7 +8,6 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -22,8 +21,9 @@ const readConnections = 4
 type sqlite struct {
 	*writer
 
-	pool  *sqlx.DB
-	read  sqliteReads
+	pool *sqlx.DB
+	// idle holds the read connections that are free. One that is nil is opened when it is first needed.
+	idle  chan *connection
 	guard *flock.Flock
 }
 
@@ -46,14 +46,15 @@ func openSQLite(ctx context.Context, opts Options) (_ *sqlite, err error) {
 			return nil, fmt.Errorf("%s is in use by another orderd: stop that one first; several nodes need PostgreSQL", path)
 		}
 	}
-	if e.pool, err = sqlx.Open("sqlite3", sqliteDSN(path, "mode=ro&_busy_timeout=5000")); err != nil {
+	if e.writer, err = openWriter(ctx, e, path, opts); err != nil {
 		return nil, err
 	}
-	e.pool.SetMaxOpenConns(readConnections)
-	e.pool.SetMaxIdleConns(readConnections)
-	e.read.prepare = e.pool.PreparexContext
-	if e.writer, err = openWriter(ctx, e, path, opts); err != nil {
-		return nil, errors.Join(err, e.pool.Close())
+	if e.pool, err = sqlx.Open("sqlite3", sqliteDSN(path, "mode=ro&_busy_timeout=5000")); err != nil {
+		return nil, errors.Join(err, e.stop())
+	}
+	e.idle = make(chan *connection, readConnections)
+	for range readConnections {
+		e.idle <- nil
 	}
 	return e, nil
 }
@@ -88,15 +89,19 @@ func sqliteDSN(path, params string) string {
 	return (&url.URL{Scheme: "file", Path: path, RawQuery: params + "&_mutex=no"}).String()
 }
 
-func (e *sqlite) reads() session { return &e.read }
+func (e *sqlite) reads() session { return sqliteReads{e} }
 
 func (e *sqlite) snapshot(ctx context.Context, fn func(Reader) error) error {
-	tx, err := e.pool.BeginTxx(ctx, nil)
+	c, err := connect(ctx, e.pool)
 	if err != nil {
 		return err
 	}
-	defer tx.Rollback() //nolint:errcheck // it only read
-	return fn(Reader{ctx, &sqliteReads{prepare: tx.PreparexContext, long: true}})
+	defer c.close() //nolint:errcheck // it only read
+	if _, err := c.conn.ExecContext(ctx, "BEGIN"); err != nil {
+		return err
+	}
+	defer c.conn.ExecContext(context.WithoutCancel(ctx), "ROLLBACK") //nolint:errcheck // as above
+	return fn(Reader{ctx, connectionReads{c}})
 }
 
 // sequence has nothing to do: with one writer, a row's id is its position.
@@ -104,44 +109,44 @@ func (e *sqlite) sequence(context.Context) error { return nil }
 
 func (e *sqlite) now() Time { return TimeOf(time.Now()) }
 
-func (e *sqlite) close() error {
+func (e *sqlite) close() (err error) {
+	for range readConnections {
+		if c := <-e.idle; c != nil {
+			err = errors.Join(err, c.close())
+		}
+	}
 	// The writer closes last, so that it can fold the WAL into the database.
-	return errors.Join(e.pool.Close(), e.stop(), e.guard.Close())
+	err = errors.Join(err, e.pool.Close(), e.stop(), e.guard.Close())
+	for range readConnections {
+		e.idle <- nil // a late read fails to connect, rather than wait for ever
+	}
+	return err
 }
 
-// sqliteReads keeps its statements by their text.
-type sqliteReads struct {
-	prepare    func(context.Context, string) (*sqlx.Stmt, error)
-	statements sync.Map
-	long       bool
-}
+// sqliteReads reads on whichever connection is free.
+type sqliteReads struct{ *sqlite }
 
-type readStatement struct{ *sqlx.Stmt }
-
-func (s readStatement) scanRow(ctx context.Context, row Row, args []any) error {
-	return s.QueryRowxContext(ctx, args...).Scan(row...)
-}
-
-func (s *sqliteReads) use(ctx context.Context, query string, use func(context.Context, statement) error) error {
-	kept, ok := s.statements.Load(query)
-	if !ok {
-		fresh, err := s.prepare(ctx, query)
-		if err != nil {
-			return err
-		}
-		if kept, ok = s.statements.LoadOrStore(query, fresh); ok {
-			_ = fresh.Close() //nolint:sqlclosecheck // another goroutine prepared it first
+func (s sqliteReads) run(ctx context.Context, query string, use func(context.Context, statement) error) (err error) {
+	// Watching a context costs a goroutine a query, which is more than these queries cost.
+	ctx = context.WithoutCancel(ctx)
+	c := <-s.idle
+	defer func() { s.idle <- c }()
+	if c == nil {
+		if c, err = connect(ctx, s.pool); err != nil {
+			return unavailable(err)
 		}
 	}
-	return use(ctx, readStatement{kept.(*sqlx.Stmt)}) //nolint:forcetypeassert // nothing else is stored
+	return connectionReads{c}.run(ctx, query, use)
 }
 
-func (s *sqliteReads) run(ctx context.Context, query string, use func(context.Context, statement) error) error {
-	if !s.long {
-		// Watching a context costs a goroutine a query, which is more than these queries cost.
-		ctx = context.WithoutCancel(ctx)
+// connectionReads reads on one connection.
+type connectionReads struct{ *connection }
+
+func (s connectionReads) run(ctx context.Context, query string, use func(context.Context, statement) error) error {
+	stmt, err := s.statement(ctx, query)
+	if err == nil {
+		err = use(ctx, stmt)
 	}
-	err := s.use(ctx, query, use)
 	if cause, ok := errors.AsType[sqlite3.Error](err); ok && cause.Code != sqlite3.ErrError {
 		return unavailable(err)
 	}

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/jmoiron/sqlx"
-	"github.com/mattn/go-sqlite3"
 )
 
 // writerPragmas are set and then read back: SQLite ignores a pragma that it does not know or cannot honour.
@@ -37,16 +36,16 @@ func openWriter(ctx context.Context, e engine, path string, opts Options) (*writ
 	}
 	w := &writer{
 		engine: e, path: path, pool: pool, patience: commandPatience,
-		queue: make(chan *job, maxQueued), stopped: make(chan struct{}), statements: map[string]*direct{},
+		queue: make(chan *job, maxQueued), stopped: make(chan struct{}),
 	}
 	if opts.Exclusive {
 		w.patience = serverPatience
 	}
-	if w.conn, err = pool.Connx(ctx); err != nil {
+	if w.connection, err = connect(ctx, pool); err != nil {
 		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), pool.Close())
 	}
 	if err := w.setUp(ctx, opts); err != nil {
-		return nil, errors.Join(err, w.conn.Close(), pool.Close())
+		return nil, errors.Join(err, w.close(), pool.Close())
 	}
 	go w.loop(context.WithoutCancel(ctx))
 	return w, nil
@@ -86,9 +85,6 @@ func (w *writer) setUp(ctx context.Context, opts Options) error {
 	if err := checkFormat(w.path, found); err != nil {
 		return err
 	}
-	return w.conn.Raw(func(conn any) error {
-		w.raw = conn.(*sqlite3.SQLiteConn) //nolint:forcetypeassert // the pool's driver is sqlite3
-		w.raw.RegisterCommitHook(w.vetoStrayCommit)
-		return nil
-	})
+	w.raw.RegisterCommitHook(w.vetoStrayCommit)
+	return nil
 }

@@ -31,11 +31,11 @@ const (
 // writer owns SQLite's one write connection. It runs the writes that are waiting,
 // commits them with one fsync, and only then answers them.
 type writer struct {
+	*connection
+
 	engine   engine
 	path     string
 	pool     *sqlx.DB
-	conn     *sqlx.Conn
-	raw      *sqlite3.SQLiteConn
 	patience time.Duration
 
 	gate    sync.RWMutex // keeps senders off a closed queue
@@ -44,7 +44,6 @@ type writer struct {
 	stopped chan struct{}
 
 	// Only the loop's goroutine touches these.
-	statements  map[string]*direct
 	crowd       float64 // the most writes that were lately in the writer at once
 	careful     int     // how many more batches get savepoints
 	wrote       bool    // the running write may have changed something
@@ -193,5 +192,5 @@ func (w *writer) stop() error {
 	}
 	w.gate.Unlock()
 	<-w.stopped
-	return errors.Join(w.finalize(), w.conn.Close(), w.pool.Close())
+	return errors.Join(w.close(), w.pool.Close())
 }
