@@ -44,7 +44,7 @@ func (b *bench) load(s *server, conns int, work workload, during func() error) (
 
 	var stop atomic.Bool
 	var running sync.WaitGroup
-	from := time.Now().Add(b.duration / 8)
+	from := time.Now().Add(b.duration / 2) // a new server spends its first second growing its heap and its WAL
 	for n, c := range clients {
 		running.Go(func() {
 			for c.err == nil && time.Now().Before(from) {

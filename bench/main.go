@@ -73,7 +73,7 @@ func parseFlags() (*bench, []string, error) {
 		conns: numbers{1, 64}, only: regexp.MustCompile(""),
 		sizes: numbers{1000, 100_000, 1_000_000}, engines: []engine{sqlite, postgres},
 	}
-	flag.DurationVar(&b.duration, "duration", 2*time.Second, "length of one measurement, after a warm-up of an eighth of it")
+	flag.DurationVar(&b.duration, "duration", 2*time.Second, "length of one measurement, after a warm-up of half as long")
 	flag.IntVar(&b.runs, "runs", 3, "measurements of each row; the median is shown")
 	flag.Var(&b.conns, "conns", "`numbers` of connections; side tables use only the highest")
 	flag.TextVar(b.only, "only", b.only, "measure only the rows whose \"table title: row name\" matches this `regexp`")
