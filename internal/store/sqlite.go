@@ -96,11 +96,11 @@ func (e *sqlite) snapshot(ctx context.Context, fn func(Reader) error) error {
 	if err != nil {
 		return err
 	}
-	defer c.close() //nolint:errcheck // it only read
+	defer c.close()
 	if _, err := c.conn.ExecContext(ctx, "BEGIN"); err != nil {
 		return err
 	}
-	defer c.conn.ExecContext(context.WithoutCancel(ctx), "ROLLBACK") //nolint:errcheck // as above
+	defer c.conn.ExecContext(context.WithoutCancel(ctx), "ROLLBACK") //nolint:errcheck // it only read
 	return fn(Reader{ctx, connectionReads{c}})
 }
 
