@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/redis/go-redis/v9/logging"
 
@@ -15,6 +16,9 @@ import (
 	"orderd/kv/redis"
 )
 
+// One slow answer, on a machine that is busy starting everything at once, must not stop the start.
+const kvPatience, kvRetryPause = 3 * time.Second, 100 * time.Millisecond
+
 // openKV opens the store that --kv names, and checks that it answers: limits fail open, so a mistyped URL would
 // otherwise switch them off for good. No error quotes spec, which may hold a password.
 func openKV(spec string, db *store.DB) (kv.Store, error) {
@@ -23,10 +27,14 @@ func openKV(spec string, db *store.DB) (kv.Store, error) {
 		return nil, fmt.Errorf("--kv: %w", err)
 	}
 	// Each store bounds its own wait.
-	if err := records.Ping(context.Background()); err != nil {
-		return nil, errors.Join(fmt.Errorf("--kv: %w", err), records.Close())
+	for started := time.Now(); ; time.Sleep(kvRetryPause) {
+		if err = records.Ping(context.Background()); err == nil {
+			return records, nil
+		}
+		if time.Since(started) > kvPatience {
+			return nil, errors.Join(fmt.Errorf("--kv: %w", err), records.Close())
+		}
 	}
-	return records, nil
 }
 
 func chooseKV(spec string, db *store.DB) (kv.Store, error) {
