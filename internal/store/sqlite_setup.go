@@ -38,6 +38,7 @@ func openWriter(ctx context.Context, e engine, path string, opts Options) (*writ
 		engine: e, path: path, pool: pool, patience: commandPatience,
 		queue: make(chan *job, maxQueued), stopped: make(chan struct{}),
 	}
+	w.gather.queue = w.queue
 	if opts.Exclusive {
 		w.patience = serverPatience
 	}

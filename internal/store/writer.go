@@ -17,13 +17,6 @@ import (
 const (
 	// maxQueued is a fraction of a second's work. Past it, a quick 503 serves callers better than a longer queue.
 	maxQueued = 4096
-	// maxBatch and maxBatchTime bound how long a batch's first write waits for those behind it.
-	maxBatch     = 512
-	maxBatchTime = 20 * time.Millisecond
-	// A batch takes only half of the writers that were lately seen at once, so that one half is answered and sends again
-	// while the other half commits. If it took all, every core would idle through each fsync. Small batches are left whole.
-	minBatch   = 16
-	crowdDecay = 0.999 // a batch: a peak is forgotten in a second or two of load
 	// carefulBatches is how long savepoints stay on after one was needed, which bounds the work that is done twice.
 	carefulBatches = 100
 )
@@ -44,10 +37,10 @@ type writer struct {
 	stopped chan struct{}
 
 	// Only the loop's goroutine touches these.
-	crowd       float64 // the most writes that were lately in the writer at once
-	careful     int     // how many more batches get savepoints
-	wrote       bool    // the running write may have changed something
-	broken      error   // why the open batch must be abandoned
+	gather      gatherer
+	careful     int   // how many more batches get savepoints
+	wrote       bool  // the running write may have changed something
+	broken      error // why the open batch must be abandoned
 	committing  bool
 	nextWALSize time.Time
 }
@@ -91,7 +84,7 @@ func (w *writer) loop(ctx context.Context) {
 	batch := make([]*job, 0, maxBatch)
 	for first := range w.queue {
 		batch = w.runBatch(ctx, append(batch, first))
-		w.crowd = max(w.crowd*crowdDecay, float64(len(batch)+len(w.queue)))
+		w.gather.committed(len(batch))
 		for _, j := range batch {
 			// Refusals are void too: they may rest on a write of this batch that is now undone.
 			if w.broken != nil {
@@ -105,7 +98,7 @@ func (w *writer) loop(ctx context.Context) {
 	}
 }
 
-// runBatch adds to batch the writes that are already waiting, and never waits for more.
+// runBatch runs the write in batch and those that join it, and commits them.
 func (w *writer) runBatch(ctx context.Context, batch []*job) []*job {
 	if w.begin(ctx); w.broken != nil {
 		// All that wait are refused together. Otherwise each would take its own turn at waiting for the lock.
@@ -114,12 +107,15 @@ func (w *writer) runBatch(ctx context.Context, batch []*job) []*job {
 		}
 	}
 	w.careful = max(0, w.careful-1)
-	limit := min(max(minBatch, int(w.crowd/2)+1), maxBatch)
-	for started := time.Now(); w.broken == nil; batch = append(batch, <-w.queue) {
-		w.runLast(ctx, batch)
-		if w.broken != nil || len(w.queue) == 0 || len(batch) == limit || time.Since(started) > maxBatchTime {
+	for w.gather.open(); w.broken == nil; {
+		if w.runLast(ctx, batch); w.broken != nil {
 			break
 		}
+		next := w.gather.next(len(batch))
+		if next == nil {
+			break
+		}
+		batch = append(batch, next)
 	}
 	started := time.Now()
 	w.committing = true

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -39,19 +40,20 @@ func inOneBatch(t *testing.T, db *DB, writes ...change) []error {
 	return outcomes
 }
 
+func countCommits(db *DB) *atomic.Int64 {
+	var commits atomic.Int64
+	writerOf(db).raw.RegisterCommitHook(func() int {
+		commits.Add(1)
+		return 0
+	})
+	return &commits
+}
+
 func TestWaitingWritesShareOneCommit(t *testing.T) {
 	inBubble(t, func(t *testing.T, db *DB) {
-		commits := 0
-		writerOf(db).raw.RegisterCommitHook(func() int {
-			commits++
-			return 0
-		})
+		commits := countCommits(db)
 		require.NoError(t, errors.Join(inOneBatch(t, db, put("a"), put("b"), put("c"))...))
-		assert.Equal(t, 1, commits)
-
-		started := time.Now()
-		require.NoError(t, db.Write(t.Context(), put("alone")))
-		assert.Zero(t, time.Since(started), "a lone write waits for no other")
+		assert.EqualValues(t, 1, commits.Load())
 	})
 }
 
