@@ -66,7 +66,7 @@ func (g *grant) take(ctx context.Context, wait time.Duration) error {
 }
 
 func (g *grant) update(ctx context.Context, r rule) error {
-	if g.local {
+	if g.local || g.manager.store == nil {
 		return nil
 	}
 	g.rule = r

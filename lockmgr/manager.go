@@ -27,6 +27,7 @@ type Manager struct {
 }
 
 // NewManager returns a manager whose locks exclude those of every other manager on the same store.
+// With a nil store they exclude only this manager's own callers.
 func NewManager(store kv.Store) *Manager {
 	m := &Manager{store: store}
 	rand.Read(m.owner[:])

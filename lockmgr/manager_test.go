@@ -40,15 +40,18 @@ func assertLocked(t *testing.T, m *Manager) {
 	assert.ErrorIs(t, err, ErrLocked)
 }
 
-// withRivals runs a test on a fake clock twice: with the rival in the holder's process, and in another.
+// withRivals runs a test on a fake clock: with the rival in the holder's process, with and without a store, and in another.
 func withRivals(t *testing.T, test func(t *testing.T, m, rival *Manager)) {
 	t.Helper()
-	for name, apart := range map[string]bool{"one manager": false, "two managers": true} {
+	for _, name := range []string{"no store", "one manager", "two managers"} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				m := NewManager(kv.NewMemory())
+				if name == "no store" {
+					m = NewManager(nil)
+				}
 				rival := m
-				if apart {
+				if name == "two managers" {
 					rival = NewManager(m.store)
 				}
 				test(t, m, rival)

@@ -70,10 +70,11 @@ func assemble(ctx context.Context, config *Config, db *store.DB, records kv.Stor
 	}, nil
 }
 
-// lockStore is where requests' locks live. In SQL they would only repeat the lock that each transaction takes anyway.
+// lockStore is where other nodes see requests' locks, if anywhere. In memory a record would only repeat the queue
+// that callers stand in, and in SQL the lock that each transaction takes anyway.
 func lockStore(spec string, records kv.Store) kv.Store {
-	if spec == "sql" {
-		return kv.NewMemory()
+	if spec == "sql" || spec == "memory" {
+		return nil
 	}
 	return records
 }
