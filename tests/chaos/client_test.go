@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"path"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -89,31 +90,34 @@ func (r *run) send(req request) answer {
 	return a
 }
 
-// persist repeats try until it reports an outcome. orderd must recover from every fault unaided.
-func (r *run) persist(req request, try func() (answer, bool)) answer {
+// persist repeats try until judge finds an outcome. orderd must recover from every fault unaided.
+func (r *run) persist(req request, try func() []answer, judge func(request, []answer) (answer, bool)) answer {
+	var story strings.Builder
 	for began := time.Now(); ; time.Sleep(repeatPause) {
-		a, final := try()
+		answers := try()
+		outcome, final := judge(req, answers)
 		if final || r.ctx.Err() != nil {
-			return a
+			return outcome
+		}
+		for _, a := range answers {
+			fmt.Fprintf(&story, "%v to %v: %s\n", a.called.Round(time.Millisecond), a.returned.Round(time.Millisecond), a)
 		}
 		if time.Since(began) > harness.Patience {
-			r.fail("%s %s never got an outcome; the last answer was %s", req.method, req.path, a)
+			r.fail("%s %s never got an outcome:\n%s", req.method, req.path, &story)
 		}
 	}
 }
 
 func (r *run) read(req request) answer {
-	return r.persist(req, func() (answer, bool) {
-		a := r.send(req)
-		return a, !a.unknown()
-	})
+	return r.persist(req, func() []answer { return []answer{r.send(req)} },
+		func(_ request, only []answer) (answer, bool) { return only[0], !only[0].unknown() })
 }
 
 // write repeats a request under one key until its outcome is known. The operation lasts from the first attempt to that.
 func (r *run) write(req request, twin bool) answer {
 	req.key = strconv.FormatInt(r.keys.Add(1), 10)
 	called := time.Since(r.began)
-	outcome := r.persist(req, func() (answer, bool) { return r.judge(req, r.attempts(req, twin)) })
+	outcome := r.persist(req, func() []answer { return r.attempts(req, twin) }, r.judge)
 	outcome.called = called
 	if outcome.accepted() && req.event != "" {
 		r.receipts.add(req.key, req.event)

@@ -23,6 +23,7 @@ type link struct {
 
 	delay         atomic.Int64 // of each reply, as a time.Duration
 	commitsToLose atomic.Int64
+	repliesToLose atomic.Int64 // of any kind
 }
 
 func newLink(t *testing.T, store string) *link {
@@ -56,7 +57,7 @@ func init() { toxics.Register("replies", new(replies)) } //nolint:gochecknoinits
 // Pipe is never interrupted, because a link's toxics never change.
 func (r *replies) Pipe(stub *toxics.ToxicStub) {
 	for chunk := range stub.Input {
-		if r.link.commitsToLose.Load() > 0 && confirmsWrite(chunk.Data) && r.link.commitsToLose.Add(-1) >= 0 {
+		if spend(&r.link.repliesToLose) || (confirmsWrite(chunk.Data) && spend(&r.link.commitsToLose)) {
 			break
 		}
 		time.Sleep(time.Until(chunk.Timestamp.Add(time.Duration(r.link.delay.Load()))))
@@ -66,6 +67,8 @@ func (r *replies) Pipe(stub *toxics.ToxicStub) {
 	for range stub.Input { // lets the proxy's reader end
 	}
 }
+
+func spend(left *atomic.Int64) bool { return left.Load() > 0 && left.Add(-1) >= 0 }
 
 // confirmsWrite looks for PostgreSQL's command tags. orderd sends a write's last statements together with its COMMIT,
 // so their tags come in one reply, and tell it from the commit that numbers events.
