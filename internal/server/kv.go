@@ -42,8 +42,6 @@ func chooseKV(spec string, db *store.DB) (kv.Store, error) {
 	switch {
 	case spec == "sql":
 		return db.KV(), nil
-	case spec == "memory" && db.Shared():
-		return nil, errors.New("memory cannot be used with PostgreSQL, because each node would count alone; use sql or redis://")
 	case spec == "memory":
 		return kv.NewMemory(), nil
 	case (scheme == "redis" || scheme == "rediss") && place != "":
