@@ -47,11 +47,8 @@ func subject(id int64) string { return events.Subject("article", id) }
 
 func find(from store.Reader, id int64) (*Article, error) {
 	a := &Article{}
-	found, err := from.Find(store.Row{&a.ID, &a.Title, &a.Body, &a.Version, &a.Owner, &a.UpdatedAt}, selectArticles+` WHERE id = ?`, id)
-	if err == nil && !found {
-		err = httpapi.NotFound("article", id)
-	}
-	return a, err
+	row := store.Row{&a.ID, &a.Title, &a.Body, &a.Version, &a.Owner, &a.UpdatedAt}
+	return a, httpapi.FetchInto(row, from, "article", selectArticles+` WHERE id = ?`, id)
 }
 
 func create(tx *store.Tx, by events.Source, title, body string) (*Article, error) {

@@ -19,6 +19,17 @@ var transitions = promauto.NewCounterVec(prometheus.CounterOpts{
 	Name: "orderd_transitions_total", Help: "Transitions committed.",
 }, []string{"transition"})
 
+// counts holds, for each transition, the function that counts it.
+type counts map[*workflow.Transition]func()
+
+func newCounts(flow *workflow.Workflow) counts {
+	c := counts{}
+	for _, t := range flow.Transitions {
+		c[t] = transitions.WithLabelValues(t.Name).Inc
+	}
+	return c
+}
+
 // note is what a caller adds to the history of a transition.
 type note struct {
 	Reason   *string         `json:"reason"`
@@ -131,14 +142,14 @@ func (e *edit) fire(t *workflow.Transition, n note, objections ...workflow.Block
 	if err != nil {
 		return nil, err
 	}
-	to, blockers := e.flow.Fire(t, facts)
+	to, blockers := e.flow.Fire(t, e.Status, facts)
 	if len(blockers)+len(objections) > 0 {
 		return append(blockers, objections...), nil
 	}
 	from := e.Status
 	e.enter(e.flow, to, t.Effect, e.tx.Now())
 	e.record(events.OrderTransitioned, &step{n, t.Name, from, to})
-	e.tx.OnCommit(func() { transitions.WithLabelValues(t.Name).Inc() })
+	e.tx.OnCommit(e.counts[t])
 	if t.Effect == workflow.Void {
 		return nil, e.refundWallets()
 	}

@@ -30,10 +30,14 @@ func (in *createInput) Check(f *httpapi.Faults) {
 }
 
 // opening is the data of an order.created event.
-type opening struct {
-	Status   string `json:"status"`
-	Currency string `json:"currency"`
-	Total    int64  `json:"total"`
+type opening Order
+
+func (o *opening) AppendJSON(b []byte) ([]byte, error) {
+	out := httpapi.NewObject(b)
+	out.Text("status", &o.Status)
+	out.Text("currency", &o.Currency)
+	out.Int("total", o.Total)
+	return out.End(), nil
 }
 
 // create takes no lock: until it commits, nobody else can know the order.
@@ -54,7 +58,7 @@ func (s *Service) create(r *httpapi.Request) (httpapi.Answer, error) {
 		}
 		err := events.Append(tx, events.SourceOf(r), events.Change{
 			Type: events.OrderCreated, Subject: subject(o.ID), Version: 1, Changed: o.changedSince(&Order{}),
-			Data: &opening{o.Status, o.Currency, o.Total},
+			Data: (*opening)(o),
 		})
 		return httpapi.Created("/orders", o.ID, shown{o, s.flow, r.Caller.Role}).WithVersion(1), err
 	})

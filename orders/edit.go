@@ -22,14 +22,14 @@ type call struct {
 }
 
 // systemCall is a write of orderd's own, by a timer or a provider's webhook. It sees every order.
-func systemCall(by events.Source) call {
-	return call{by: by, caller: &httpapi.Caller{Actor: by.Actor, Role: httpapi.Admin}, role: by.Actor}
+func systemCall(by events.Source) *call {
+	return &call{by: by, caller: &httpapi.Caller{Actor: by.Actor, Role: httpapi.Admin}, role: by.Actor}
 }
 
 // callOf returns the call that a request makes. Its body must have been decoded.
-func callOf(r *httpapi.Request) (call, error) {
+func callOf(r *httpapi.Request) (*call, error) {
 	key, err := idempotency.KeyOf(r)
-	return call{events.SourceOf(r), r.Caller, r.Caller.Role.String(), key, r.Header.Get("Lock-Token")}, err
+	return &call{events.SourceOf(r), r.Caller, r.Caller.Role.String(), key, r.Header.Get("Lock-Token")}, err
 }
 
 // serve runs change as a request's write to the order in its path.
@@ -66,10 +66,11 @@ func (o *Order) reveal(caller *httpapi.Caller, id int64, found bool, err error) 
 // edit is an order in the middle of a write. A change alters the order, then calls record.
 type edit struct {
 	*Order
-	call
+	*call
 
-	tx   *store.Tx
-	flow *workflow.Workflow
+	tx     *store.Tx
+	flow   *workflow.Workflow
+	counts counts
 	// read is the order as it is stored, and recorded is the order as of the last change.
 	read, recorded Order
 	changes        []events.Change
@@ -77,9 +78,9 @@ type edit struct {
 	answer httpapi.Answer
 }
 
-func (s *Service) newEdit(tx *store.Tx, c call, o *Order) *edit {
+func (s *Service) newEdit(tx *store.Tx, c *call, o *Order) *edit {
 	o.reopen(s.flow)
-	return &edit{Order: o, call: c, tx: tx, flow: s.flow, read: *o, recorded: *o}
+	return &edit{Order: o, call: c, tx: tx, flow: s.flow, counts: s.counts, read: *o, recorded: *o}
 }
 
 // record closes one change: it raises the version and notes the event.

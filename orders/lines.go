@@ -4,11 +4,8 @@ import (
 	"math/big"
 	"strconv"
 
-	"github.com/go-json-experiment/json"
-
 	"orderd/internal/httpapi"
 	"orderd/internal/store"
-	"orderd/workflow"
 )
 
 type lineInput struct {
@@ -16,6 +13,19 @@ type lineInput struct {
 	Name      httpapi.Opt[string] `json:"name"`
 	Quantity  httpapi.Opt[int64]  `json:"quantity"`
 	UnitPrice httpapi.Opt[int64]  `json:"unit_price"`
+}
+
+// usualLine is enough bytes for a line with a short name.
+const usualLine = 96
+
+// append writes the line as it is stored, which is how a workflow.Line reads.
+func (in *lineInput) append(b []byte) []byte {
+	out := httpapi.NewObject(b)
+	out.Text("sku", in.SKU)
+	out.Text("name", &in.Name.Value)
+	out.Int("quantity", in.Quantity.Value)
+	out.Int("unit_price", in.UnitPrice.Value)
+	return out.End()
 }
 
 // priced is lines that have been checked, as they are stored.
@@ -27,7 +37,7 @@ type priced struct {
 // price checks lines and adds them up. It counts in big integers, so that nothing can wrap around into range.
 func price(f *httpapi.Faults, input []lineInput) priced {
 	var (
-		lines                       = make([]workflow.Line, len(input))
+		lines                       = append(make([]byte, 0, usualLine*len(input)+len("[]")), '[')
 		limit                       = big.NewInt(httpapi.MaxAmount)
 		total, sum, quantity, price big.Int
 	)
@@ -44,11 +54,10 @@ func price(f *httpapi.Faults, input []lineInput) priced {
 			f.OutOfRange("The quantity of line %d, and that times its price, must each be at most %d.", i, httpapi.MaxAmount)
 		}
 		total.Add(&total, &sum)
-		lines[i] = workflow.Line{SKU: in.SKU, Name: in.Name.Value, Quantity: in.Quantity.Value, UnitPrice: in.UnitPrice.Value}
+		lines = in.append(lines)
 	}
 	if total.Sign() < 0 || total.Cmp(limit) > 0 {
 		f.OutOfRange("The total would be %s, and must be from 0 to %d.", total.String(), httpapi.MaxAmount)
 	}
-	encoded, _ := json.Marshal(lines) // integers, and strings that were just decoded, always encode
-	return priced{store.JSON(encoded), total.Int64()}
+	return priced{store.JSON(append(lines, ']')), total.Int64()}
 }

@@ -48,7 +48,7 @@ func (s *Service) list(r *httpapi.Request) (httpapi.Answer, error) {
 	if err != nil {
 		return httpapi.Answer{}, err
 	}
-	return list.Answer(r, s.db, func(o *Order) any { return shown{o, s.flow, r.Caller.Role} }, r.Caller.Scope()...)
+	return list.AnswerTo(r.Context(), params, s.db, func(o *Order) any { return shown{o, s.flow, r.Caller.Role} }, r.Caller.Scope()...)
 }
 
 func chooseList(from store.Reader, params map[string]string) (*httpapi.List[Order], error) {

@@ -36,17 +36,18 @@ type Order struct {
 
 // Service serves orders and payments.
 type Service struct {
-	db    *store.DB
-	flow  *workflow.Workflow
-	locks *leases.Service
-	keys  *idempotency.Service
+	db     *store.DB
+	flow   *workflow.Workflow
+	counts counts
+	locks  *leases.Service
+	keys   *idempotency.Service
 	// selfReporting is the provider whose refunds arrive by webhook, and so may not be entered by hand.
 	selfReporting string
 }
 
 // New returns the service.
 func New(db *store.DB, flow *workflow.Workflow, locks *leases.Service, keys *idempotency.Service) *Service {
-	return &Service{db: db, flow: flow, locks: locks, keys: keys}
+	return &Service{db: db, flow: flow, counts: newCounts(flow), locks: locks, keys: keys}
 }
 
 // subject names an order's events, and its lock.

@@ -45,7 +45,7 @@ func lockPayment(tx *store.Tx, provider, externalID string) (*Payment, error) {
 }
 
 // unmatchedEdit is a write to a payment that has no order. Its Order is nil.
-func unmatchedEdit(tx *store.Tx, c call) *edit { return &edit{call: c, tx: tx} }
+func unmatchedEdit(tx *store.Tx, c *call) *edit { return &edit{call: c, tx: tx} }
 
 // addPayment stores a new payment, as the edit's order's if it has one.
 func (e *edit) addPayment(p *Payment) error {

@@ -87,7 +87,7 @@ var errMatched = errors.New("the payment has an order")
 // writePayment runs change on the payment that lock finds, which may be nil: as a write to its order if it has one.
 // A payment never leaves its order, so what the first look finds of that stays true.
 func (s *Service) writePayment(
-	ctx context.Context, c call, lock func(*store.Tx) (*Payment, error), change func(*edit, *Payment) error,
+	ctx context.Context, c *call, lock func(*store.Tx) (*Payment, error), change func(*edit, *Payment) error,
 ) (httpapi.Answer, error) {
 	var orderID int64
 	run := func(e *edit) error {

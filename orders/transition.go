@@ -15,7 +15,7 @@ import (
 //
 // The lock makes the usual case orderly. It can lapse under a paused process, so the version in the UPDATE's WHERE
 // is what makes every case right: a write that read an old order changes nothing, and is run again on the new one.
-func (s *Service) write(ctx context.Context, c call, id int64, change func(*edit) error) (answer httpapi.Answer, err error) {
+func (s *Service) write(ctx context.Context, c *call, id int64, change func(*edit) error) (answer httpapi.Answer, err error) {
 	name := subject(id)
 	err = s.locks.Hold(ctx, name, func(wait time.Duration) error {
 		answer, err = s.keys.Write(ctx, c.key, func(tx *store.Tx) (httpapi.Answer, error) {

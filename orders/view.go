@@ -21,10 +21,13 @@ type shown struct {
 	role  httpapi.Role
 }
 
+// staffOnly are the members that are for the shop's own eyes.
+var staffOnly = []string{"attention", "metadata"}
+
 // hiddenFrom names the members of an order that role never sees.
 func hiddenFrom(role httpapi.Role) []string {
 	if role == httpapi.Customer {
-		return []string{"attention", "metadata"}
+		return staffOnly
 	}
 	return nil
 }
@@ -45,7 +48,7 @@ func (s shown) AppendJSON(b []byte) ([]byte, error) {
 	out.Int("amount_refunded", o.AmountRefunded)
 	out.Int("amount_due", o.amountDue())
 	out.Int("refund_due", o.refundDue())
-	if s.role != httpapi.Customer { // see hiddenFrom
+	if hiddenFrom(s.role) == nil {
 		out.Words("attention", o.Attention)
 		out.JSON("metadata", o.Metadata)
 	}
@@ -77,14 +80,11 @@ func (s shown) appendTransitions(b []byte) ([]byte, error) {
 }
 
 func (s shown) blockers(t *workflow.Transition) (store.JSON, error) {
-	blockers := s.order.unpaid(t, s.role)
-	if len(t.Guards) > 0 {
-		facts, err := s.order.facts(t, s.role.String())
-		if err != nil {
-			return "", err
-		}
-		blockers = append(t.Blockers(facts), blockers...)
+	facts, err := s.order.facts(t, s.role.String())
+	if err != nil {
+		return "", err
 	}
+	blockers := append(t.Blockers(facts), s.order.unpaid(t, s.role)...)
 	if blockers == nil {
 		return "[]", nil
 	}
@@ -95,8 +95,11 @@ func (s shown) blockers(t *workflow.Transition) (store.JSON, error) {
 // MarshalJSON is for an order inside a problem.
 func (s shown) MarshalJSON() ([]byte, error) { return s.AppendJSON(nil) }
 
-// facts returns the order as t's guards see it. Lines and metadata are decoded only for guards that read them.
+// facts returns the order as t's guards see it, if it has any. Lines and metadata are decoded only for guards that read them.
 func (o *Order) facts(t *workflow.Transition, role string) (*workflow.Facts, error) {
+	if len(t.Guards) == 0 {
+		return nil, nil //nolint:nilnil // nothing reads them
+	}
 	f := &workflow.Facts{
 		ID: o.ID, Status: o.Status, Version: o.Version, CustomerID: o.CustomerID, Reference: o.Reference,
 		Currency: o.Currency, Total: o.Total,

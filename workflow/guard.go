@@ -85,8 +85,9 @@ func (t *Transition) Blockers(f *Facts) []Blocker {
 }
 
 // compile type-checks the condition, and adds the names in it to seen.
+// Given a pointer as its Env, the library would look up each member by name at every run.
 func (g *Guard) compile(seen uses) (err error) {
-	g.program, err = expr.Compile(g.Require, expr.Env(&Facts{}), expr.AsBool(), expr.Patch(seen))
+	g.program, err = expr.Compile(g.Require, expr.Env(Facts{}), expr.AsBool(), expr.Patch(seen))
 	return err
 }
 

@@ -34,12 +34,12 @@ func (w *Workflow) newMachine() any {
 }
 
 // Fire decides one of the workflow's transitions for an order. It returns the new status, or else what blocks the move:
-// the status if that is wrong, otherwise every guard that does not hold.
-func (w *Workflow) Fire(t *Transition, f *Facts) (to string, blockers []Blocker) {
+// the status if that is wrong, otherwise every guard that does not hold. f may be nil if t has no guards.
+func (w *Workflow) Fire(t *Transition, status string, f *Facts) (to string, blockers []Blocker) {
 	m, _ := w.machines.Get().(*machine)
 	defer w.machines.Put(m)
 
-	m.SetState(f.Status)
+	m.SetState(status)
 	m.facts, m.blockers = f, nil
 	// Never a request's context: one that is cancelled in mid-transition wedges the instance for good.
 	err := m.Event(context.Background(), t.Name)
@@ -50,6 +50,6 @@ func (w *Workflow) Fire(t *Transition, f *Facts) (to string, blockers []Blocker)
 	if _, self := errors.AsType[fsm.NoTransitionError](err); err == nil || self {
 		return m.Current(), nil
 	}
-	message := "The order is " + f.Status + "; " + t.Name + " needs it to be " + strings.Join(t.From, " or ") + "."
+	message := "The order is " + status + "; " + t.Name + " needs it to be " + strings.Join(t.From, " or ") + "."
 	return "", []Blocker{{"wrong_status", message}}
 }

@@ -67,6 +67,12 @@ func (l *List[T]) Answer(r *Request, db *store.DB, view func(*T) any, scope ...C
 	if err != nil {
 		return Answer{}, err
 	}
+	return l.AnswerTo(r.Context(), params, db, view, scope...)
+}
+
+// AnswerTo is Answer for a handler that has read the Params itself.
+func (l *List[T]) AnswerTo(ctx context.Context, params map[string]string, db *store.DB, view func(*T) any, scope ...Condition,
+) (Answer, error) {
 	walk := &listing[T]{List: l, db: db, view: view, where: slices.Clone(scope)}
 	if view == nil {
 		walk.view = func(row *T) any { return row }
@@ -89,9 +95,9 @@ func (l *List[T]) Answer(r *Request, db *store.DB, view func(*T) any, scope ...C
 	}
 	switch format := params["format"]; format {
 	case "", "json":
-		return walk.page(r.Context(), limit)
+		return walk.page(ctx, limit)
 	case "csv", "ndjson":
-		return Answer{Stream: func(w http.ResponseWriter) error { return walk.export(r.Context(), w, format) }}, nil
+		return Answer{Stream: func(w http.ResponseWriter) error { return walk.export(ctx, w, format) }}, nil
 	default:
 		return Answer{}, problem.Invalid("", "The query parameter format must be json, csv or ndjson.")
 	}

@@ -45,10 +45,22 @@ type endpoint struct {
 	Route
 
 	latency func() prometheus.Observer
+	ok      func() prometheus.Counter // the count of 200s, which are most answers
 }
 
 func newEndpoint(route Route) *endpoint {
-	return &endpoint{route, sync.OnceValue(func() prometheus.Observer { return latency.WithLabelValues(route.Method, route.Path) })}
+	return &endpoint{
+		Route:   route,
+		latency: sync.OnceValue(func() prometheus.Observer { return latency.WithLabelValues(route.Method, route.Path) }),
+		ok:      sync.OnceValue(func() prometheus.Counter { return requests.WithLabelValues(route.Method, route.Path, "200") }),
+	}
+}
+
+func (e *endpoint) answers(status int) prometheus.Counter {
+	if status == http.StatusOK {
+		return e.ok()
+	}
+	return requests.WithLabelValues(e.Method, e.Path, strconv.Itoa(status))
 }
 
 // observe counts a request and writes its log line. Queries and headers stay out of the log, as they may hold secrets.
@@ -56,7 +68,7 @@ func (s *Server) observe(r *Request, at *endpoint, status int, err error, starte
 	status = cmp.Or(status, http.StatusOK)
 	now := time.Now()
 	took := now.Sub(started)
-	requests.WithLabelValues(at.Method, at.Path, strconv.Itoa(status)).Inc()
+	at.answers(status).Inc()
 	at.latency().Observe(took.Seconds())
 
 	cause := err

@@ -75,15 +75,19 @@ func Serve(h http.Handler) func(*Request) (Answer, error) {
 	}
 }
 
-// Fetch reads the one row that query finds by id, or returns a 404 that calls it what.
-func Fetch[T any](from store.Reader, what, query string, id int64) (*T, error) {
-	var row T
-	if found, err := from.Find(&row, query, id); err != nil {
-		return nil, err
-	} else if !found {
-		return nil, NotFound(what, id)
+// FetchInto reads the one row that query finds by id, or returns a 404 that calls it what.
+func FetchInto(dest any, from store.Reader, what, query string, id int64) error {
+	found, err := from.Find(dest, query, id)
+	if err == nil && !found {
+		return NotFound(what, id)
 	}
-	return &row, nil
+	return err
+}
+
+// Fetch is FetchInto for a new T.
+func Fetch[T any](from store.Reader, what, query string, id int64) (*T, error) {
+	row := new(T)
+	return row, FetchInto(row, from, what, query, id)
 }
 
 // Show makes the handler that answers with the row that query finds by the path's id.

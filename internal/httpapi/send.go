@@ -34,11 +34,7 @@ func send(w *recorder, r *Request, a Answer) (err error) {
 		r.Reply["Cache-Control"], r.Reply["X-Content-Type-Options"] = noStore, noSniff
 	}
 	if a.Stream != nil {
-		if w.streaming = true; a.Live {
-			return a.Stream(w)
-		}
-		compress(w, r, func(w http.ResponseWriter) { err = a.Stream(w) })
-		return err
+		return sendStream(w, r, a.Stream, a.Live)
 	}
 	if a.Body != nil {
 		buffer := borrowBuffer()
@@ -69,21 +65,30 @@ func send(w *recorder, r *Request, a Answer) (err error) {
 	return nil
 }
 
+func sendStream(w *recorder, r *Request, stream func(http.ResponseWriter) error, live bool) (err error) {
+	if w.streaming = true; live {
+		return stream(w)
+	}
+	compress(w, r, func(w http.ResponseWriter) { err = stream(w) })
+	return err
+}
+
 func sendJSON(w http.ResponseWriter, r *Request, status int, body []byte) {
 	if len(body) > 0 {
 		r.Reply["Content-Type"] = jsonType
 		body = append(body, '\n') // for terminals
 	}
-	write := func(w http.ResponseWriter) {
-		w.WriteHeader(status)
-		_, _ = w.Write(body) // fails only if the client has left
-	}
 	if len(body) < gzhttp.DefaultMinSize {
-		write(w)
+		write(w, status, body)
 		return
 	}
 	r.Reply["Content-Length"] = []string{strconv.Itoa(len(body))}
-	compress(w, r, write)
+	compress(w, r, func(w http.ResponseWriter) { write(w, status, body) })
+}
+
+func write(w http.ResponseWriter, status int, body []byte) {
+	w.WriteHeader(status)
+	_, _ = w.Write(body) // fails only if the client has left
 }
 
 // compressor leaves ETags alone: a version is the same however it travels.

@@ -83,18 +83,33 @@ func (d *direct) bind(args []any) error {
 	return nil
 }
 
-func (d *direct) ExecContext(ctx context.Context, args ...any) (sql.Result, error) {
+// result runs a statement whose count of rows or new id is needed.
+func (d *direct) result(ctx context.Context, args []any) (sql.Result, error) {
 	if err := d.bind(args); err != nil {
 		return nil, err
 	}
 	return d.raw.ExecContext(ctx, d.args)
 }
 
-func (d *direct) scanRow(ctx context.Context, row Row, args []any) error {
+// query takes the statement's first step, in which a write does all of its work.
+func (d *direct) query(ctx context.Context, args []any) (driver.Rows, error) {
 	if err := d.bind(args); err != nil {
+		return nil, err
+	}
+	return d.raw.QueryContext(ctx, d.args)
+}
+
+// exec is a query, for which the driver calls into C once and not once an argument.
+func (d *direct) exec(ctx context.Context, args []any) error {
+	rows, err := d.query(ctx, args)
+	if err != nil {
 		return err
 	}
-	rows, err := d.raw.QueryContext(ctx, d.args)
+	return rows.Close()
+}
+
+func (d *direct) scanRow(ctx context.Context, row Row, args []any) error {
+	rows, err := d.query(ctx, args)
 	if err != nil {
 		return err
 	}

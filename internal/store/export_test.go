@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"database/sql"
 	"os"
 	"path/filepath"
 	"testing"
@@ -184,6 +183,6 @@ func (s spiedStatement) scanRow(ctx context.Context, row Row, args []any) error 
 	return s.plain.scanRow(ctx, row, s.in.saw(s.query, args))
 }
 
-func (s spiedStatement) ExecContext(ctx context.Context, args ...any) (sql.Result, error) {
-	return s.plain.ExecContext(ctx, s.in.saw(s.query, args)...)
+func (s spiedStatement) exec(ctx context.Context, args []any) error {
+	return s.plain.exec(ctx, s.in.saw(s.query, args))
 }

@@ -55,8 +55,9 @@ func (s postgresStatement) scanRow(ctx context.Context, row Row, args []any) err
 	return s.on.QueryRowxContext(ctx, s.text, args...).Scan(row...)
 }
 
-func (s postgresStatement) ExecContext(ctx context.Context, args ...any) (sql.Result, error) {
-	return s.on.ExecContext(ctx, s.text, args...)
+func (s postgresStatement) exec(ctx context.Context, args []any) error {
+	_, err := s.on.ExecContext(ctx, s.text, args...)
+	return err
 }
 
 type postgresPool struct{ pool *sqlx.DB }
@@ -75,8 +76,7 @@ func (t postgresTx) run(ctx context.Context, query string, use func(context.Cont
 
 func (t postgresTx) guarded(ctx context.Context, query string, args []any) error {
 	query = `WITH hit AS (` + query + ` RETURNING 1) SELECT orderd_stale() WHERE (SELECT 1 FROM hit) IS NULL`
-	_, err := bind(t.tx, query).ExecContext(ctx, args...)
-	return explainPostgres(err)
+	return explainPostgres(bind(t.tx, query).exec(ctx, args))
 }
 
 func (t postgresTx) insert(ctx context.Context, id *int64, query string, args []any) error {

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"database/sql"
 	"errors"
 	"time"
 
@@ -22,12 +21,12 @@ type txSession interface {
 	lock(ctx context.Context, name string, wait time.Duration) error
 }
 
-// statement is the part of *sqlx.Stmt that is used here, and a way to read a Row.
+// statement is the part of *sqlx.Stmt that is used here, and ways to read a Row or nothing.
 type statement interface {
 	GetContext(ctx context.Context, dest any, args ...any) error
 	SelectContext(ctx context.Context, dest any, args ...any) error
 	QueryxContext(ctx context.Context, args ...any) (*sqlx.Rows, error)
-	ExecContext(ctx context.Context, args ...any) (sql.Result, error)
+	exec(ctx context.Context, args []any) error
 	scanRow(ctx context.Context, row Row, args []any) error
 }
 
@@ -112,10 +111,7 @@ func (tx *Tx) OnCommit(fn func()) { tx.after = append(tx.after, fn) }
 
 // Exec runs a statement whose result is not needed. To learn what a statement did, use RETURNING with Get or Select.
 func (tx *Tx) Exec(query string, args ...any) error {
-	return tx.tx.run(tx.ctx, query, func(ctx context.Context, s statement) error {
-		_, err := s.ExecContext(ctx, args...)
-		return err
-	})
+	return tx.tx.run(tx.ctx, query, func(ctx context.Context, s statement) error { return s.exec(ctx, args) })
 }
 
 // Update runs a guarded statement, which must match exactly one row. If it does not, the write is undone and run again.

@@ -12,25 +12,26 @@ import (
 // control runs one of the writer's own statements. Any failure of these ends the batch.
 func (w *writer) control(ctx context.Context, query string) {
 	if w.broken == nil {
-		w.broken = w.use(ctx, query, func(ctx context.Context, s statement) error {
-			_, err := s.ExecContext(ctx)
-			return err
-		})
+		w.broken = w.use(ctx, query, func(s *direct) error { return s.exec(ctx, nil) })
 	}
 }
 
-func (w *writer) use(ctx context.Context, query string, use func(context.Context, statement) error) error {
+func (w *writer) use(ctx context.Context, query string, use func(*direct) error) error {
 	s, err := w.statement(ctx, query)
 	if err != nil {
 		return err
 	}
 	w.wrote = w.wrote || !s.readOnly
-	return use(ctx, s)
+	return use(s)
 }
 
-// run refuses every statement after an unexpected error. A full disk, for one, ends the transaction,
-// and whatever ran next would be committed on its own.
 func (w *writer) run(ctx context.Context, query string, use func(context.Context, statement) error) error {
+	return w.attempt(ctx, query, func(s *direct) error { return use(ctx, s) })
+}
+
+// attempt refuses every statement after an unexpected error. A full disk, for one, ends the transaction,
+// and whatever ran next would be committed on its own.
+func (w *writer) attempt(ctx context.Context, query string, use func(*direct) error) error {
 	if w.broken != nil {
 		return w.broken
 	}
@@ -55,8 +56,8 @@ func (w *writer) vetoStrayCommit() int {
 }
 
 func (w *writer) guarded(ctx context.Context, query string, args []any) error {
-	return w.run(ctx, query, func(ctx context.Context, s statement) error {
-		result, err := s.ExecContext(ctx, args...)
+	return w.attempt(ctx, query, func(s *direct) error {
+		result, err := s.result(ctx, args)
 		if err != nil {
 			return err
 		}
@@ -69,8 +70,8 @@ func (w *writer) guarded(ctx context.Context, query string, args []any) error {
 
 // insert does without RETURNING, for which SQLite builds a temporary table.
 func (w *writer) insert(ctx context.Context, id *int64, query string, args []any) error {
-	return w.run(ctx, query, func(ctx context.Context, s statement) error {
-		result, err := s.ExecContext(ctx, args...)
+	return w.attempt(ctx, query, func(s *direct) error {
+		result, err := s.result(ctx, args)
 		if err == nil {
 			*id, err = result.LastInsertId()
 		}

@@ -61,11 +61,8 @@ func Find(from store.Reader, caller *httpapi.Caller, id int64) (*Wallet, error) 
 
 func fetch(from store.Reader, id int64) (*Wallet, error) {
 	w := &Wallet{}
-	found, err := from.Find(store.Row{&w.ID, &w.CustomerID, &w.Currency, &w.Balance}, selectWallets+` WHERE id = ?`, id)
-	if err == nil && !found {
-		err = httpapi.NotFound("wallet", id)
-	}
-	return w, err
+	row := store.Row{&w.ID, &w.CustomerID, &w.Currency, &w.Balance}
+	return w, httpapi.FetchInto(row, from, "wallet", selectWallets+` WHERE id = ?`, id)
 }
 
 // Move carries out t as part of tx, and fills in its ID and time. It is the only writer of the ledger.
