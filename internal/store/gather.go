@@ -42,7 +42,7 @@ func (g *gatherer) next(size int) *job {
 	case j := <-g.queue:
 		return j
 	case <-g.overdue:
-		g.crowd = 0 // it has gone, so no later write waits for it
+		g.crowd = 0 // it has gone, and only those who came count from now on
 		return nil
 	}
 }

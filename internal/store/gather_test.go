@@ -70,3 +70,29 @@ func TestAFewWritersAreNeverWaitedFor(t *testing.T) {
 		assert.Zero(t, timeOfWrite(t, db, "alone"))
 	})
 }
+
+func TestABatchEndsThoughWritesKeepComing(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		queue := make(chan *job, 2)
+		queue <- new(job)
+		queue <- new(job)
+		g := gatherer{queue: queue}
+		g.open()
+		assert.NotNil(t, g.next(maxBatch-1))
+		assert.Nil(t, g.next(maxBatch))
+		time.Sleep(maxBatchTime + 1)
+		assert.Nil(t, g.next(1))
+	})
+}
+
+func TestACrowdCountsThoseWhoQueueAndIsSlowlyForgotten(t *testing.T) {
+	queue := make(chan *job, 1)
+	queue <- new(job)
+	g := gatherer{queue: queue}
+	g.committed(99)
+	assert.InDelta(t, 100, g.crowd, 0)
+	for range 1000 {
+		g.committed(20)
+	}
+	assert.InDelta(t, 37, g.crowd, 1)
+}

@@ -91,9 +91,10 @@ func (r *run) send(req request) answer {
 }
 
 // persist repeats try until judge finds an outcome. orderd must recover from every fault unaided.
+// The faults' own time does not count: on a busy machine, restarting everything can take half a minute.
 func (r *run) persist(req request, try func() []answer, judge func(request, []answer) (answer, bool)) answer {
 	var story strings.Builder
-	for began := time.Now(); ; time.Sleep(repeatPause) {
+	for began := r.calm.read(); ; time.Sleep(repeatPause) {
 		answers := try()
 		outcome, final := judge(req, answers)
 		if final || r.ctx.Err() != nil {
@@ -102,7 +103,7 @@ func (r *run) persist(req request, try func() []answer, judge func(request, []an
 		for _, a := range answers {
 			fmt.Fprintf(&story, "%v to %v: %s\n", a.called.Round(time.Millisecond), a.returned.Round(time.Millisecond), a)
 		}
-		if time.Since(began) > harness.Patience {
+		if r.calm.read()-began > harness.Patience {
 			r.fail("%s %s never got an outcome:\n%s", req.method, req.path, &story)
 		}
 	}

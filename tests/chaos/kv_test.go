@@ -21,12 +21,12 @@ func TestKeyedOrderWritesGoOnAndHappenOnceWithoutRedis(t *testing.T) {
 	c.Admin().Get(order).Has(`{"status": "shipped", "version": 4}`)
 }
 
-func TestANodeStartsThoughRedisFailsItsFirstCall(t *testing.T) {
+func TestANodeStartsThoughRedisFailsItsFirstCalls(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, harness.Redis)
 	node, toLose := s.Node(0), &s.toRedis[0].repliesToLose
 	node.Kill()
-	toLose.Store(1)
+	toLose.Store(3) // more than the client gets over by itself
 	node.Start()
 	assert.Zero(t, toLose.Load())
 	s.Admin().On(node).Get("/readyz").Want(http.StatusOK)

@@ -37,6 +37,7 @@ type run struct {
 
 	keys, operations, unknowns, replays, notLinearizable atomic.Int64
 
+	calm          stopwatch // stands still during faults
 	receipts      receipts
 	struck        map[string]int
 	lost, doubled []string
@@ -87,14 +88,18 @@ func (r *run) load() (stop func()) {
 
 // torment spreads the faults over the operations, so that a slow machine tests as much as a fast one.
 func (r *run) torment(least size) {
+	r.calm.start()
 	defer r.load()()
+	defer r.calm.start() // a fault that fails the test must not leave the clients waiting for ever
 	dice := rand.New(rand.NewPCG(*seed, 0))
 	faults := r.schedule(least.faults, dice)
 	for i, f := range faults {
 		if !r.reach(least.operations * (i + 1) / (len(faults) + 1)) {
 			return
 		}
+		r.calm.stop()
 		f.strike(dice.IntN(len(r.Nodes)), shortestOutage+time.Duration(dice.Int64N(int64(longestOutage-shortestOutage))))
+		r.calm.start()
 		r.struck[f.name]++
 		r.t.Logf("%v: %s ended, after %d operations", time.Since(r.began).Round(time.Millisecond), f.name, r.operations.Load())
 	}
