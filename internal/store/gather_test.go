@@ -25,7 +25,7 @@ func rush(t *testing.T, db *DB, writers int) {
 func timeOfWrite(t *testing.T, db *DB, name string) time.Duration {
 	t.Helper()
 	started := time.Now()
-	assert.NoError(t, db.Write(t.Context(), put(name)))
+	assert.NoError(t, db.Write(t.Context(), put(name))) //nolint:testifylint // it runs on other goroutines too
 	return time.Since(started)
 }
 
