@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"time"
 
 	"github.com/jmoiron/sqlx"
@@ -52,7 +53,7 @@ func openWriter(ctx context.Context, e engine, path string, opts Options) (*writ
 	return w, nil
 }
 
-func (w *writer) setUp(ctx context.Context, opts Options) error {
+func (w *writer) setUp(ctx context.Context, opts Options) (err error) {
 	// Look before touching: another program's database must not even be switched to WAL.
 	var tables struct {
 		Total int `db:"total"`
@@ -87,5 +88,7 @@ func (w *writer) setUp(ctx context.Context, opts Options) error {
 		return err
 	}
 	w.raw.RegisterCommitHook(w.vetoStrayCommit)
-	return nil
+	// Unlike the database's file, this one is safe to open: SQLite holds no lock on it, and keeps it while a connection lasts.
+	w.wal, err = os.OpenFile(w.path+"-wal", os.O_WRONLY|os.O_APPEND, 0)
+	return err
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"runtime/debug"
 	"sync"
 	"time"
@@ -29,6 +30,7 @@ type writer struct {
 	engine   engine
 	path     string
 	pool     *sqlx.DB
+	wal      *os.File
 	patience time.Duration
 
 	gate    sync.RWMutex // keeps senders off a closed queue
@@ -37,12 +39,12 @@ type writer struct {
 	stopped chan struct{}
 
 	// Only the loop's goroutine touches these.
-	gather      gatherer
-	careful     int   // how many more batches get savepoints
-	wrote       bool  // the running write may have changed something
-	broken      error // why the open batch must be abandoned
-	committing  bool
-	nextWALSize time.Time
+	gather     gatherer
+	careful    int   // how many more batches get savepoints
+	wrote      bool  // the running write may have changed something
+	broken     error // why the open batch must be abandoned
+	committing bool
+	nextTrim   time.Time
 }
 
 type job struct {
@@ -94,7 +96,7 @@ func (w *writer) loop(ctx context.Context) {
 		}
 		clear(batch)
 		batch, w.broken = batch[:0], nil
-		w.trimWAL(ctx)
+		w.tendWAL(ctx)
 	}
 }
 
@@ -188,5 +190,5 @@ func (w *writer) stop() error {
 	}
 	w.gate.Unlock()
 	<-w.stopped
-	return errors.Join(w.close(), w.pool.Close())
+	return errors.Join(w.wal.Close(), w.close(), w.pool.Close())
 }

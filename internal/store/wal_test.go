@@ -1,0 +1,101 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func walSize(t *testing.T, db *DB) int64 {
+	t.Helper()
+	info, err := os.Stat(writerOf(db).path + "-wal")
+	require.NoError(t, err)
+	return info.Size()
+}
+
+// recovered opens a copy of the files as a crash would leave them, so that SQLite has to read the WAL from its start.
+func recovered(t *testing.T, db *DB) *DB {
+	t.Helper()
+	path := SQLitePath(t)
+	for _, suffix := range []string{"", "-wal"} {
+		content, err := os.ReadFile(writerOf(db).path + suffix)
+		require.NoError(t, err)
+		require.NoError(t, os.WriteFile(path+suffix, content, 0o600))
+	}
+	return OpenForTest(t, path)
+}
+
+func TestTheWALGrowsInStepsAndRecoversWhole(t *testing.T) {
+	inBubble(t, func(t *testing.T, db *DB) {
+		var names []string
+		for i := range 5 {
+			names = append(names, fmt.Sprint("row", i))
+			bulk := exec(`INSERT INTO kv VALUES (?, ?, 0)`, names[i], make([]byte, walStep/2))
+			require.NoError(t, db.Write(t.Context(), steps(bulk, put(names[i]))))
+			synctest.Wait()
+			assert.EqualValues(t, (i+1)/2*walStep+walStep, walSize(t, db))
+			assert.Equal(t, names, stored(t, recovered(t, db)))
+		}
+	})
+}
+
+func TestPaddingNeverLandsOnWhatAnotherConnectionWrote(t *testing.T) {
+	inBubble(t, func(t *testing.T, db *DB) {
+		measured := walSize(t, db)
+		command, err := Open(t.Context(), Options{Source: writerOf(db).path})
+		require.NoError(t, err)
+		defer command.Close()
+		require.NoError(t, command.Write(t.Context(), put("theirs")))
+		synctest.Wait()
+
+		writerOf(db).padWAL(measured)
+		require.NoError(t, db.Write(t.Context(), put("ours")))
+		synctest.Wait()
+		assert.Equal(t, []string{"ours", "theirs"}, stored(t, recovered(t, db)))
+	})
+}
+
+func TestTheWALIsCutBackUnderReadersThatNeverPause(t *testing.T) {
+	t.Parallel()
+	db := OpenForTest(t, SQLitePath(t))
+	ctx, stop := context.WithCancel(t.Context())
+	var readers sync.WaitGroup
+	defer readers.Wait()
+	defer stop()
+	// Each reader stays until the next one has begun.
+	var read func(begun chan struct{})
+	read = func(begun chan struct{}) {
+		_ = db.Snapshot(ctx, func(r Reader) error {
+			err, next := r.Get(new(int), `SELECT count(*) FROM kv`), make(chan struct{})
+			close(begun)
+			time.Sleep(5 * time.Millisecond)
+			readers.Go(func() { read(next) })
+			select {
+			case <-next:
+			case <-ctx.Done():
+			}
+			return err
+		})
+	}
+	readers.Go(func() { read(make(chan struct{})) })
+
+	// Write until the WAL has grown to its limit, and shrunk again.
+	var size, peak int64
+	for i, deadline := 0, time.Now().Add(Patience); size >= peak || peak < maxWAL-2*walStep; i++ {
+		require.True(t, time.Now().Before(deadline), "the WAL stays at %d bytes", size)
+		record := make([]byte, 1<<20)
+		if size > maxWAL { // from here on, only keep the writer awake
+			record = record[:1]
+			time.Sleep(100 * time.Millisecond)
+		}
+		require.NoError(t, db.Write(ctx, exec(`INSERT INTO kv VALUES (?, ?, 0)`, fmt.Sprint("row", i), record)))
+		size, peak = walSize(t, db), max(peak, size)
+	}
+}
