@@ -1,11 +1,7 @@
 package main
 
 import (
-	"bufio"
-	"cmp"
-	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -16,10 +12,8 @@ import (
 	"time"
 )
 
-const (
-	idleStreams = 1000
-	jobTimeout  = 5 * time.Minute // several times what the slowest background job here takes
-)
+// jobTimeout is several times what the slowest background job here takes.
+const jobTimeout = 5 * time.Minute
 
 // allowLoopback lets webhooks reach this program's receiver.
 var allowLoopback = []string{"--webhook-allow", "127.0.0.1/32"}
@@ -31,6 +25,10 @@ func (b *bench) events() error {
 			{name: "no streams", trial: b.loaded(sqlite, b.orderd(), lifecycle), baseline: true},
 			{name: commas(idleStreams) + " streams", trial: b.fresh(sqlite, b.orderd(), b.besideIdleStreams)},
 		}},
+		comparison{title: "From a write to its event in a stream", conns: []int{1}, contenders: []contender{
+			{name: "the same node", trial: b.fresh(sqlite, b.orderd(), func(s *server, _ int) (figures, error) { return streamDelay(s, s) })},
+			{name: "another node, on PostgreSQL", trial: b.fresh(postgres, b.orderd(), b.delayAcrossNodes)},
+		}},
 		comparison{title: due, conns: b.conns, contenders: []contender{{name: "orderd", trial: b.fallDue(sqlite)}}},
 		// On PostgreSQL timers leave most of the pool to requests, so beside a flood of them a run would take many minutes.
 		comparison{title: due + " on PostgreSQL", conns: []int{1}, contenders: []contender{{name: "orderd", trial: b.fallDue(postgres)}}},
@@ -39,62 +37,6 @@ func (b *bench) events() error {
 			{name: "orderd on PostgreSQL", trial: b.deliver(postgres)},
 		}},
 	)
-}
-
-// besideIdleStreams opens an editor's streams, which may read no event of an order.
-func (b *bench) besideIdleStreams(s *server, conns int) (figures, error) {
-	c := dial(s.addr)
-	defer c.close()
-	editor := c.start("POST /keys").send(201, []byte(`{"name":"editor","role":"editor"}`)).textMember("key")
-	if c.err != nil {
-		return nil, c.err
-	}
-	streams := make([]io.ReadCloser, idleStreams)
-	for i := range streams {
-		var err error
-		if streams[i], err = openStream(s.addr, editor); err != nil {
-			return nil, err
-		}
-		defer streams[i].Close()
-	}
-	measured, err := b.load(s, conns, lifecycle, b.wait)
-
-	// A stream that had been dropped would have cost nothing.
-	c.start("POST /articles").send(201, []byte(`{"title":"Still there?"}`))
-	if err = cmp.Or(err, c.err); err != nil {
-		return nil, err
-	}
-	for _, stream := range streams {
-		if event, err := firstEvent(stream); !strings.Contains(event, "article.created") {
-			return nil, errors.Join(fmt.Errorf("a stream's first event is %q, want the article's", event), err)
-		}
-	}
-	return measured, nil
-}
-
-func openStream(addr, credential string) (io.ReadCloser, error) {
-	request, err := http.NewRequest(http.MethodGet, "http://"+addr+"/events/stream?after=0", nil)
-	if err != nil {
-		return nil, err
-	}
-	request.Header.Set("Authorization", "Bearer "+credential)
-	answer, err := (&http.Client{Timeout: connLife}).Do(request)
-	if err != nil {
-		return nil, err
-	}
-	if answer.StatusCode != http.StatusOK {
-		return nil, errors.Join(fmt.Errorf("GET /events/stream: %s", answer.Status), answer.Body.Close())
-	}
-	return answer.Body, nil
-}
-
-func firstEvent(stream io.Reader) (string, error) {
-	lines := bufio.NewReader(stream)
-	for {
-		if line, err := lines.ReadString('\n'); err != nil || strings.HasPrefix(line, "data:") {
-			return line, err
-		}
-	}
 }
 
 // fallDue starts orderd on orders that are all overdue, and times it from its start until none of them is left.

@@ -117,7 +117,7 @@ func (t *tour) events() {
 	began := time.Now()
 	stream, err := openStream(t.addr, adminKey)
 	if err == nil {
-		_, err = firstEvent(stream)
+		_, err = nextEvent(stream)
 		stream.Close()
 	}
 	t.fail(err)
