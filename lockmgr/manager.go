@@ -49,7 +49,7 @@ func (m *Manager) Acquire(ctx context.Context, name string, ttl, wait time.Durat
 		return nil, err
 	}
 	g := m.grants.Get().(*grant) //nolint:forcetypeassert // The pool holds nothing else.
-	g.name, g.key, g.ttl, g.local = name, "lock:"+name, ttl, false
+	g.name, g.ttl, g.local = name, ttl, false
 	if err := g.take(ctx, wait); err != nil {
 		if !m.FailOpen || !errors.Is(err, kv.ErrUnavailable) {
 			g.end()

@@ -68,9 +68,10 @@ type edit struct {
 	*Order
 	*call
 
-	tx     *store.Tx
-	flow   *workflow.Workflow
-	counts counts
+	subject string
+	tx      *store.Tx
+	flow    *workflow.Workflow
+	counts  counts
 	// read is the order as it is stored, and recorded is the order as of the last change.
 	read, recorded Order
 	changes        []events.Change
@@ -78,9 +79,9 @@ type edit struct {
 	answer httpapi.Answer
 }
 
-func (s *Service) newEdit(tx *store.Tx, c *call, o *Order) *edit {
+func (s *Service) newEdit(tx *store.Tx, c *call, o *Order, subject string) *edit {
 	o.reopen(s.flow)
-	return &edit{Order: o, call: c, tx: tx, flow: s.flow, counts: s.counts, read: *o, recorded: *o}
+	return &edit{Order: o, call: c, subject: subject, tx: tx, flow: s.flow, counts: s.counts, read: *o, recorded: *o}
 }
 
 // record closes one change: it raises the version and notes the event.
@@ -88,7 +89,7 @@ func (e *edit) record(eventType string, data any) {
 	e.Attention = e.attention(editable(e.flow, e.Status))
 	e.Version++
 	e.changes = append(e.changes, events.Change{
-		Type: eventType, Subject: subject(e.ID), Version: e.Version, Changed: e.changedSince(&e.recorded), Data: data,
+		Type: eventType, Subject: e.subject, Version: e.Version, Changed: e.changedSince(&e.recorded), Data: data,
 	})
 	e.recorded = *e.Order
 }
@@ -116,7 +117,7 @@ func (e *edit) expect(version httpapi.Version) error {
 		return nil
 	}
 	return &events.StaleError{
-		Subject: subject(e.ID), Sent: version, Version: e.Version,
+		Subject: e.subject, Sent: version, Version: e.Version,
 		Current: shown{e.Order, e.flow, e.caller.Role}, Hidden: hiddenFrom(e.caller.Role),
 	}
 }

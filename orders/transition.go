@@ -29,7 +29,7 @@ func (s *Service) write(ctx context.Context, c *call, id int64, change func(*edi
 			if err := leases.Admit(held, c.lockToken, tx.Now().Time()); err != nil {
 				return httpapi.Answer{}, err
 			}
-			e := s.newEdit(tx, c, order)
+			e := s.newEdit(tx, c, order, name)
 			if err := change(e); err != nil {
 				return httpapi.Answer{}, err
 			}

@@ -164,7 +164,7 @@ func TestTheVersionGuardAloneStopsALostUpdate(t *testing.T) {
 		require.Equal(t, 200, n.send("PATCH", "/orders/1", rival).Code)
 		current := n.order(t)
 		err := n.db.Write(t.Context(), func(tx *store.Tx) error {
-			e := n.newEdit(tx, byTest, new(*stale))
+			e := n.newEdit(tx, byTest, new(*stale), subject(stale.ID))
 			return errors.Join(merge(e, `{"slow": 1}`), e.save())
 		})
 		assert.True(t, problem.Unavailable.Matches(err), err)

@@ -25,7 +25,7 @@ func (r *Request) ReadBody() ([]byte, error) {
 		if _, err := io.ReadFull(r.Body, body); err != nil {
 			return nil, unreadable(err)
 		}
-		return body, nil
+		return body, r.Body.Close() // or net/http would look for more to discard
 	}
 	body, err := io.ReadAll(&meteredBody{request: r})
 	if err != nil {

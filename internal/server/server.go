@@ -76,6 +76,7 @@ func Run(ctx context.Context, config *Config) error {
 }
 
 func run(ctx context.Context, config *Config) (err error) {
+	// This comes before the rest of --kv's checks, so that a refused start leaves no tables behind.
 	if config.KV == "memory" && store.IsPostgres(config.DB) {
 		return errors.New("--kv: memory cannot be used with PostgreSQL, because each node would count alone; use sql or redis://")
 	}
