@@ -142,7 +142,7 @@ func (e *edit) fire(t *workflow.Transition, n note, objections ...workflow.Block
 	if err != nil {
 		return nil, err
 	}
-	to, blockers := e.flow.Fire(t, e.Status, facts)
+	to, blockers := e.flow.Fire(t, &facts)
 	if len(blockers)+len(objections) > 0 {
 		return append(blockers, objections...), nil
 	}

@@ -2,6 +2,7 @@ package orders
 
 import (
 	"context"
+	"sync"
 
 	"orderd/internal/events"
 	"orderd/internal/httpapi"
@@ -79,9 +80,14 @@ type edit struct {
 	answer httpapi.Answer
 }
 
+// edits are reused, as each holds two orders. So an answer or an error may point to e.Order, but never into e.
+var edits = sync.Pool{New: func() any { return new(edit) }}
+
 func (s *Service) newEdit(tx *store.Tx, c *call, o *Order, subject string) *edit {
 	o.reopen(s.flow)
-	return &edit{Order: o, call: c, subject: subject, tx: tx, flow: s.flow, counts: s.counts, read: *o, recorded: *o}
+	e, _ := edits.Get().(*edit)
+	*e = edit{Order: o, call: c, subject: subject, tx: tx, flow: s.flow, counts: s.counts, read: *o, recorded: *o, changes: e.changes[:0]}
+	return e
 }
 
 // record closes one change: it raises the version and notes the event.

@@ -2,7 +2,6 @@ package orders
 
 import (
 	"math/big"
-	"strconv"
 
 	"orderd/internal/httpapi"
 	"orderd/internal/store"
@@ -13,6 +12,15 @@ type lineInput struct {
 	Name      httpapi.Opt[string] `json:"name"`
 	Quantity  httpapi.Opt[int64]  `json:"quantity"`
 	UnitPrice httpapi.Opt[int64]  `json:"unit_price"`
+}
+
+func (in *lineInput) Check(f *httpapi.Faults) {
+	f.Name("/sku", in.SKU)
+	f.RequiredName("/name", in.Name)
+	if f.Required("/quantity", in.Quantity.Set) && in.Quantity.Value < 1 {
+		f.Add("/quantity", "must be 1 or more")
+	}
+	f.Required("/unit_price", in.UnitPrice.Set)
 }
 
 // usualLine is enough bytes for a line with a short name.
@@ -42,13 +50,7 @@ func price(f *httpapi.Faults, input []lineInput) priced {
 		total, sum, quantity, price big.Int
 	)
 	for i, in := range input {
-		at := "/lines/" + strconv.Itoa(i)
-		f.Name(at+"/sku", in.SKU)
-		f.RequiredName(at+"/name", in.Name)
-		if f.Required(at+"/quantity", in.Quantity.Set) && in.Quantity.Value < 1 {
-			f.Add(at+"/quantity", "must be 1 or more")
-		}
-		f.Required(at+"/unit_price", in.UnitPrice.Set)
+		f.Item("/lines", i, &input[i])
 		sum.Mul(quantity.SetInt64(in.Quantity.Value), price.SetInt64(in.UnitPrice.Value))
 		if sum.CmpAbs(limit) > 0 || quantity.Cmp(limit) > 0 {
 			f.OutOfRange("The quantity of line %d, and that times its price, must each be at most %d.", i, httpapi.MaxAmount)

@@ -2,6 +2,7 @@ package orders
 
 import (
 	"context"
+	"sync"
 
 	"orderd/internal/httpapi"
 	"orderd/internal/leases"
@@ -28,14 +29,28 @@ func (o *Order) sums() [5]int64 {
 	return [5]int64{o.Total, o.AmountPaid, o.AmountRefunded, o.ProviderHeld, o.ForeignHeld}
 }
 
+// lockedRow is where readLocked's columns land. It is reused, as the list of places is larger than the order.
+type lockedRow struct {
+	order  Order
+	leases []byte
+	fields any
+}
+
+var lockedRows = sync.Pool{New: func() any {
+	row := new(lockedRow)
+	row.fields = row.order.fields(&row.leases)
+	return row
+}}
+
 // readLocked reads an order, and in the same statement the leases on its lock.
 func readLocked(tx *store.Tx, caller *httpapi.Caller, id int64, lock string) (*Order, []byte, error) {
-	var (
-		o    Order
-		held []byte
-	)
-	found, err := tx.Find(o.fields(&held), `SELECT `+columns+`, `+leases.Column+` FROM orders WHERE id = ?`, lock, id)
-	return &o, held, o.reveal(caller, id, found, err)
+	row, _ := lockedRows.Get().(*lockedRow)
+	defer lockedRows.Put(row)
+	found, err := tx.Find(row.fields, `SELECT `+columns+`, `+leases.Column+` FROM orders WHERE id = ?`, lock, id)
+	if err := row.order.reveal(caller, id, found, err); err != nil {
+		return nil, nil, err
+	}
+	return new(row.order), row.leases, nil
 }
 
 func insertOrder(tx *store.Tx, o *Order) error {

@@ -30,6 +30,7 @@ func (s *Service) write(ctx context.Context, c *call, id int64, change func(*edi
 				return httpapi.Answer{}, err
 			}
 			e := s.newEdit(tx, c, order, name)
+			defer edits.Put(e)
 			if err := change(e); err != nil {
 				return httpapi.Answer{}, err
 			}

@@ -68,11 +68,8 @@ func checkDerived(from store.Reader, report func(string)) error {
 
 // derivedFault checks the columns that follow from the order's others.
 func (o *Order) derivedFault() string {
-	var (
-		lines []workflow.Line
-		sum   int64
-	)
-	err := json.Unmarshal([]byte(o.Lines), &lines)
+	var sum int64
+	lines, err := decode[[]workflow.Line](o.Lines)
 	for _, line := range lines {
 		sum += line.Quantity * line.UnitPrice
 	}

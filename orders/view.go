@@ -84,7 +84,7 @@ func (s shown) blockers(t *workflow.Transition) (store.JSON, error) {
 	if err != nil {
 		return "", err
 	}
-	blockers := append(t.Blockers(facts), s.order.unpaid(t, s.role)...)
+	blockers := append(t.Blockers(&facts), s.order.unpaid(t, s.role)...)
 	if blockers == nil {
 		return "[]", nil
 	}
@@ -95,12 +95,12 @@ func (s shown) blockers(t *workflow.Transition) (store.JSON, error) {
 // MarshalJSON is for an order inside a problem.
 func (s shown) MarshalJSON() ([]byte, error) { return s.AppendJSON(nil) }
 
-// facts returns the order as t's guards see it, if it has any. Lines and metadata are decoded only for guards that read them.
-func (o *Order) facts(t *workflow.Transition, role string) (*workflow.Facts, error) {
+// facts returns the order as t's guards see it. Lines and metadata are decoded only for guards that read them.
+func (o *Order) facts(t *workflow.Transition, role string) (f workflow.Facts, err error) {
 	if len(t.Guards) == 0 {
-		return nil, nil //nolint:nilnil // nothing reads them
+		return workflow.Facts{Status: o.Status}, nil
 	}
-	f := &workflow.Facts{
+	f = workflow.Facts{
 		ID: o.ID, Status: o.Status, Version: o.Version, CustomerID: o.CustomerID, Reference: o.Reference,
 		Currency: o.Currency, Total: o.Total,
 		AmountPaid: o.AmountPaid, AmountRefunded: o.AmountRefunded, AmountDue: o.amountDue(), RefundDue: o.refundDue(),
@@ -110,18 +110,22 @@ func (o *Order) facts(t *workflow.Transition, role string) (*workflow.Facts, err
 		f.DueAt = new(o.DueAt.Time())
 	}
 	if t.Reads("metadata") || t.Counts("metadata") {
-		if err := json.Unmarshal([]byte(o.Metadata), &f.Metadata, wholeNumbers); err != nil {
-			return nil, err
+		if f.Metadata, err = decode[map[string]any](o.Metadata, wholeNumbers); err != nil {
+			return f, err
 		}
 	}
 	if t.Reads("lines") {
-		return f, json.Unmarshal([]byte(o.Lines), &f.Lines)
-	}
-	// Guards that only count the lines can count blank ones. This text opens each line, and in a string its quotes would be escaped.
-	if t.Counts("lines") {
+		f.Lines, err = decode[[]workflow.Line](o.Lines)
+	} else if t.Counts("lines") {
+		// Guards that only count the lines can count blank ones. This text opens each line, and in a string its quotes would be escaped.
 		f.Lines = blankLines[:strings.Count(string(o.Lines), `{"sku":`)]
 	}
-	return f, nil
+	return f, err
+}
+
+func decode[T any](stored store.JSON, options ...json.Options) (value T, err error) {
+	err = json.Unmarshal([]byte(stored), &value, options...)
+	return value, err
 }
 
 // wholeNumbers gives guards integers as integers, so that % works and large ids compare exactly.

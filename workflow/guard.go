@@ -63,20 +63,27 @@ func (t *Transition) Reads(member string) bool {
 // Counts reports whether a guard of the transition takes the len of a member.
 func (t *Transition) Counts(member string) bool { return t.uses.counted[member] > 0 }
 
-// interpreters spares each evaluation the allocation of a stack.
-var interpreters = sync.Pool{New: func() any { return new(vm.VM) }}
+// interpreter runs guards on its own copy of the facts, so that neither its stack nor they are allocated for each run.
+type interpreter struct {
+	vm.VM
+
+	facts Facts
+}
+
+var interpreters = sync.Pool{New: func() any { return new(interpreter) }}
 
 // Blockers returns the guards that do not hold, or nil. A guard that fails to run does not hold.
 func (t *Transition) Blockers(f *Facts) []Blocker {
 	if len(t.Guards) == 0 {
 		return nil
 	}
-	interpreter, _ := interpreters.Get().(*vm.VM)
-	defer interpreters.Put(interpreter)
+	in, _ := interpreters.Get().(*interpreter)
+	defer interpreters.Put(in)
+	in.facts = *f
 
 	var blockers []Blocker
 	for _, g := range t.Guards {
-		result, err := interpreter.Run(g.program, f)
+		result, err := in.Run(g.program, &in.facts)
 		if holds, _ := result.(bool); err != nil || !holds {
 			blockers = append(blockers, Blocker{g.Code, g.Message})
 		}

@@ -13,7 +13,7 @@ import (
 type machine struct {
 	*fsm.FSM
 
-	facts    *Facts
+	facts    Facts
 	blockers []Blocker
 }
 
@@ -25,7 +25,7 @@ func (w *Workflow) newMachine() any {
 	m := new(machine)
 	m.FSM = fsm.NewFSM(w.Initial, events, fsm.Callbacks{
 		"before_event": func(_ context.Context, e *fsm.Event) {
-			if m.blockers = w.Transition(e.Event).Blockers(m.facts); m.blockers != nil {
+			if m.blockers = w.Transition(e.Event).Blockers(&m.facts); m.blockers != nil {
 				e.Cancel()
 			}
 		},
@@ -34,13 +34,13 @@ func (w *Workflow) newMachine() any {
 }
 
 // Fire decides one of the workflow's transitions for an order. It returns the new status, or else what blocks the move:
-// the status if that is wrong, otherwise every guard that does not hold. f may be nil if t has no guards.
-func (w *Workflow) Fire(t *Transition, status string, f *Facts) (to string, blockers []Blocker) {
+// the status if that is wrong, otherwise every guard that does not hold.
+func (w *Workflow) Fire(t *Transition, f *Facts) (to string, blockers []Blocker) {
 	m, _ := w.machines.Get().(*machine)
 	defer w.machines.Put(m)
 
-	m.SetState(status)
-	m.facts, m.blockers = f, nil
+	m.SetState(f.Status)
+	m.facts, m.blockers = *f, nil
 	// Never a request's context: one that is cancelled in mid-transition wedges the instance for good.
 	err := m.Event(context.Background(), t.Name)
 	if m.blockers != nil {
@@ -50,6 +50,6 @@ func (w *Workflow) Fire(t *Transition, status string, f *Facts) (to string, bloc
 	if _, self := errors.AsType[fsm.NoTransitionError](err); err == nil || self {
 		return m.Current(), nil
 	}
-	message := "The order is " + status + "; " + t.Name + " needs it to be " + strings.Join(t.From, " or ") + "."
+	message := "The order is " + f.Status + "; " + t.Name + " needs it to be " + strings.Join(t.From, " or ") + "."
 	return "", []Blocker{{"wrong_status", message}}
 }

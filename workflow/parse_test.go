@@ -145,7 +145,7 @@ func FuzzParse(f *testing.F) {
 		require.NotNil(t, w.State(w.Initial))
 		for _, s := range w.States {
 			for _, tr := range w.Leaving(s.Name) {
-				if to, blockers := w.Fire(tr, s.Name, &Facts{Status: s.Name}); blockers == nil {
+				if to, blockers := w.Fire(tr, &Facts{Status: s.Name}); blockers == nil {
 					require.Equal(t, tr.To, to)
 				}
 			}

@@ -22,7 +22,7 @@ func TestEveryTransitionFromEveryState(t *testing.T) {
 	for _, s := range w.States {
 		for _, tr := range w.Transitions {
 			wg.Go(func() {
-				to, blockers := w.Fire(tr, s.Name, &Facts{Status: s.Name, Lines: make([]Line, 1)})
+				to, blockers := w.Fire(tr, &Facts{Status: s.Name, Lines: make([]Line, 1)})
 				assert.Equal(t, allowed[s.Name+" "+tr.Name], to)
 				assert.Equal(t, to != "", slices.Contains(w.Leaving(s.Name), tr))
 				assert.Equal(t, to == "", len(blockers) == 1 && blockers[0].Code == "wrong_status")
@@ -35,14 +35,14 @@ func TestEveryTransitionFromEveryState(t *testing.T) {
 func TestARefusalLeavesNothingBehind(t *testing.T) {
 	w := parse(t, small)
 	for range 3 {
-		to, blockers := w.Fire(w.Transition("close"), "open", &Facts{Status: "open", Total: 100})
+		to, blockers := w.Fire(w.Transition("close"), &Facts{Status: "open", Total: 100})
 		assert.Empty(t, to)
 		assert.Equal(t, []Blocker{{"big", "Trop élevé."}}, blockers)
 
-		_, blockers = w.Fire(w.Transition("close"), "closed", &Facts{Status: "closed", Total: 100})
+		_, blockers = w.Fire(w.Transition("close"), &Facts{Status: "closed", Total: 100})
 		assert.Equal(t, []Blocker{{"wrong_status", "The order is closed; close needs it to be open."}}, blockers)
 
-		to, blockers = w.Fire(w.Transition("close"), "open", &Facts{Status: "open", Total: 99})
+		to, blockers = w.Fire(w.Transition("close"), &Facts{Status: "open", Total: 99})
 		assert.Equal(t, "closed", to)
 		assert.Nil(t, blockers)
 	}
@@ -50,10 +50,10 @@ func TestARefusalLeavesNothingBehind(t *testing.T) {
 
 func TestSelfTransitionsObeyTheirGuards(t *testing.T) {
 	w := parse(t, strings.Replace(small, "to: open}", "to: open, guards: [{code: c, require: version < 3, message: m}]}", 1))
-	to, blockers := w.Fire(w.Transition("touch"), "open", &Facts{Status: "open", Version: 2})
+	to, blockers := w.Fire(w.Transition("touch"), &Facts{Status: "open", Version: 2})
 	assert.Equal(t, "open", to)
 	assert.Nil(t, blockers)
-	_, blockers = w.Fire(w.Transition("touch"), "open", &Facts{Status: "open", Version: 3})
+	_, blockers = w.Fire(w.Transition("touch"), &Facts{Status: "open", Version: 3})
 	assert.Equal(t, []Blocker{{"c", "m"}}, blockers)
 }
 
@@ -142,6 +142,6 @@ func BenchmarkFire(b *testing.B) {
 	ship, facts := w.Transition("ship"), &Facts{Status: "paid", AmountPaid: 2400}
 	b.ReportAllocs()
 	for b.Loop() {
-		w.Fire(ship, facts.Status, facts)
+		w.Fire(ship, facts)
 	}
 }

@@ -28,9 +28,6 @@ var Types = []string{
 	ArticleCreated, ArticleUpdated, ArticleDeleted, TransferCreated,
 }
 
-// usualData is enough bytes for a transition without a reason.
-const usualData = 128
-
 // Columns selects an Event.
 const Columns = `position, type, subject, version, actor, request_id, at, data`
 
@@ -86,7 +83,7 @@ func Subject(kind string, id int64) string { return kind + ":" + strconv.FormatI
 
 // Append stores a change as part of tx.
 func Append(tx *store.Tx, by Source, c Change) error {
-	data, err := httpapi.AppendJSON(make([]byte, 0, usualData), c.Data)
+	data, err := httpapi.EncodeJSON(c.Data)
 	if err != nil {
 		return err
 	}

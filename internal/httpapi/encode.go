@@ -26,6 +26,14 @@ func AppendJSON(b []byte, v any) ([]byte, error) {
 	return out.Bytes(), err
 }
 
+// EncodeJSON returns v as it is stored.
+func EncodeJSON(v any) (store.JSON, error) {
+	buffer := borrowBuffer()
+	defer buffers.Put(buffer)
+	encoded, err := AppendJSON(buffer.AvailableBuffer(), v)
+	return store.JSON(encoded), err
+}
+
 // Object appends a JSON object member by member. Names must need no escapes.
 type Object struct{ b []byte }
 

@@ -34,6 +34,14 @@ func (f *Faults) Add(pointer, format string, args ...any) {
 	}
 }
 
+// Item checks item i of the list at pointer.
+func (f *Faults) Item(pointer string, i int, item Input) {
+	next := len(f.list)
+	for item.Check(f); next < len(f.list); next++ {
+		f.list[next].Pointer = fmt.Sprintf("%s/%d%s", pointer, i, f.list[next].Pointer)
+	}
+}
+
 // OutOfRange records an amount that is well formed but cannot be held. It is a 422, unless there are other faults.
 func (f *Faults) OutOfRange(format string, args ...any) {
 	if f.outOfRange == nil {

@@ -14,7 +14,7 @@ import (
 const (
 	// headroom is how much garbage may pile up between collections. The live heap is usually 2 MB or so,
 	// and by Go's own rule a busy server would collect it dozens of times a second.
-	headroom = 16 << 20
+	headroom = 32 << 20
 	// minHeap is the size below which Go never collects, at GOGC=100.
 	minHeap    = 4 << 20
 	gcInterval = 250 * time.Millisecond
@@ -42,7 +42,7 @@ func paceGC(ctx context.Context) {
 		// Steps of 100 keep it from changing often, as a change stops the world.
 		if percent := 100 * max(1, headroom/max(live[0].Value.Uint64(), minHeap)); percent != set {
 			set = percent
-			debug.SetGCPercent(int(percent)) //nolint:gosec // at most 400
+			debug.SetGCPercent(int(percent)) //nolint:gosec // at most 800
 		}
 	})
 }

@@ -176,7 +176,7 @@ func (e *postgres) write(ctx context.Context, fn func(*Tx) error) error {
 		return unavailable(err)
 	}
 	defer p.end(ctx)
-	if err := call(fn, newTx(ctx, e, postgresTx{conn})); err != nil {
+	if err := call(fn, new(newTx(ctx, e, postgresTx{conn}))); err != nil {
 		return err
 	}
 	started := time.Now()

@@ -94,8 +94,8 @@ type Tx struct {
 	after  []func()
 }
 
-func newTx(ctx context.Context, e engine, s txSession) *Tx {
-	return &Tx{Reader: Reader{ctx, s}, engine: e, tx: s}
+func newTx(ctx context.Context, e engine, s txSession) Tx {
+	return Tx{Reader: Reader{ctx, s}, engine: e, tx: s}
 }
 
 // Now is the write's one timestamp. It is taken at first use, and so after any wait for a lock that was followed by a read.

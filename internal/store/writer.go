@@ -49,6 +49,7 @@ type writer struct {
 
 type job struct {
 	fn   func(*Tx) error
+	tx   Tx
 	err  error
 	done sync.WaitGroup
 }
@@ -152,7 +153,7 @@ func (w *writer) runLast(ctx context.Context, batch []*job) {
 		return
 	}
 	w.wrote = false
-	if j.err = call(j.fn, newTx(ctx, w.engine, w)); j.err == nil || !w.wrote {
+	if w.runJob(ctx, j); j.err == nil || !w.wrote {
 		return
 	}
 	w.careful = carefulBatches
@@ -166,10 +167,15 @@ func (w *writer) runLast(ctx context.Context, batch []*job) {
 
 func (w *writer) runInSavepoint(ctx context.Context, j *job) {
 	w.control(ctx, "SAVEPOINT job")
-	if j.err = call(j.fn, newTx(ctx, w.engine, w)); j.err != nil {
+	if w.runJob(ctx, j); j.err != nil {
 		w.control(ctx, "ROLLBACK TO job")
 	}
 	w.control(ctx, "RELEASE job")
+}
+
+func (w *writer) runJob(ctx context.Context, j *job) {
+	j.tx = newTx(ctx, w.engine, w)
+	j.err = call(j.fn, &j.tx)
 }
 
 // call turns a panic into the error of its own write.
