@@ -114,8 +114,8 @@ func requestID(r *http.Request) string {
 	unsafe := func(c rune) bool {
 		return (c < 'a' || c > 'z') && (c < 'A' || c > 'Z') && (c < '0' || c > '9') && !strings.ContainsRune("-_.:/+=", c)
 	}
-	if id := r.Header.Get("X-Request-Id"); id != "" && len(id) <= maxRequestID && !strings.ContainsFunc(id, unsafe) {
-		return id
+	if ids := r.Header["X-Request-Id"]; len(ids) > 0 && ids[0] != "" && len(ids[0]) <= maxRequestID && !strings.ContainsFunc(ids[0], unsafe) {
+		return ids[0]
 	}
 	return NewRequestID()
 }

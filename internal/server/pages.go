@@ -16,7 +16,7 @@ func pageRoutes() []httpapi.Route {
 		kinds[i] = console.Problem{Code: k.Code, Status: k.Status, Title: k.Title, Cause: k.Cause, Remedy: k.Remedy}
 	}
 	pages := httpapi.Serve(console.Handler(docs.OpenAPI, kinds, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		problem.NotFound.New("There is no such page.").Write(w, w.Header().Get("X-Request-Id"))
+		problem.NotFound.New("There is no such page.").Write(w, w.Header().Get("X-Request-ID"))
 	})))
 	routes := []httpapi.Route{{Method: "GET", Path: "/openapi.yaml", Roles: httpapi.Public, Handle: httpapi.Serve(http.HandlerFunc(openAPI))}}
 	for _, path := range []string{"/console", "/console/", "/console/{file}", "/docs", "/problems/{code}"} {
