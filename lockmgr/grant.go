@@ -25,10 +25,10 @@ const (
 
 // grant is the caller whose turn it is, as the store sees it. A manager reuses its grants.
 type grant struct {
-	manager *Manager
-	name    string
-	ttl     time.Duration
-	local   bool
+	manager   *Manager
+	name, key string
+	ttl       time.Duration
+	local     bool
 	// lapse passes the turn on when the TTL ends. Whoever stops it in time still has the turn.
 	lapse *time.Timer
 
@@ -47,7 +47,13 @@ func (g *grant) end() {
 }
 
 func (g *grant) take(ctx context.Context, wait time.Duration) error {
-	err := g.update(ctx, acquire)
+	if g.manager.store == nil {
+		return nil
+	}
+	g.key = "lock:" + g.name
+	// An update that the caller cut short could leave a lock that nobody releases. The store bounds its own calls.
+	whole := context.WithoutCancel(ctx)
+	err := g.update(whole, acquire)
 	if err == nil {
 		return nil
 	}
@@ -55,7 +61,7 @@ func (g *grant) take(ctx context.Context, wait time.Duration) error {
 	for pause := firstPoll; errors.Is(err, ErrLocked) && time.Now().Before(deadline); pause = min(2*pause, lastPoll) {
 		select {
 		case <-time.After(min(pause, time.Until(deadline))):
-			err = g.update(ctx, acquire)
+			err = g.update(whole, acquire)
 		case <-ctx.Done():
 			return ctx.Err()
 		}
@@ -68,8 +74,7 @@ func (g *grant) update(ctx context.Context, r rule) error {
 		return nil
 	}
 	g.rule = r
-	// An update that the caller cut short could leave a lock that nobody releases. The store bounds its own calls.
-	switch err := g.manager.store.Update(context.WithoutCancel(ctx), "lock:"+g.name, g.change); {
+	switch err := g.manager.store.Update(ctx, g.key, g.change); {
 	case err != nil || g.passed:
 		return err
 	case r == acquire:

@@ -17,10 +17,17 @@ import (
 // switched is a store that a test can switch off.
 type switched struct {
 	kv.Store
-	down atomic.Bool
+	down, hung atomic.Bool
 }
 
 func (s *switched) Update(ctx context.Context, key string, change kv.Change) error {
+	if s.hung.Load() {
+		select {
+		case <-ctx.Done():
+		case <-time.After(time.Hour):
+		}
+		return kv.ErrUnavailable
+	}
 	if s.down.Load() {
 		return kv.ErrUnavailable
 	}

@@ -43,6 +43,20 @@ func TestWithReleasesAfterAPanic(t *testing.T) {
 	mustAcquire(t, m, ttl, 0)
 }
 
+func TestWithStopsTheWorkInTimeWhenTheStoreHangs(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		store, start := &switched{Store: kv.NewMemory()}, time.Now()
+		err := With(t.Context(), NewManager(store), "a", ttl, 0, func(ctx context.Context, _ *Held) error {
+			store.hung.Store(true)
+			<-ctx.Done()
+			assert.Equal(t, ttl-ttl/10, time.Since(start))
+			return nil
+		})
+		require.ErrorIs(t, err, ErrLost)
+		assert.LessOrEqual(t, time.Since(start), ttl+releaseTimeout)
+	})
+}
+
 func TestWithWhenTheStoreFails(t *testing.T) {
 	empty := func(s *switched) {
 		_ = s.Update(t.Context(), "lock:a", func([]byte, time.Time) (kv.Record, bool) { return kv.Record{}, true })

@@ -87,7 +87,7 @@ func (s *Service) AroundLock(ctx context.Context, key Key, locked func() (httpap
 	if err != nil {
 		return httpapi.Answer{}, problem.Unavailable.New("The first request with this Idempotency-Key is still running.").Because(err)
 	}
-	defer turn.Release(ctx) //nolint:errcheck // it lapses by itself
+	defer turn.Release(context.WithoutCancel(ctx)) //nolint:errcheck // it lapses by itself
 
 	answer, err := locked()
 	if problem.Locked.Matches(err) {

@@ -82,7 +82,7 @@ func (s *Service) Hold(ctx context.Context, name string, write func(wait time.Du
 func runAndRelease(ctx context.Context, lock *lockmgr.Held, write func(time.Duration) error, wait time.Duration) error {
 	defer func() {
 		// The write's outcome stands whatever becomes of the lock.
-		if errors.Is(lock.Release(ctx), lockmgr.ErrLost) {
+		if errors.Is(lock.Release(context.WithoutCancel(ctx)), lockmgr.ErrLost) {
 			lapses.Inc()
 		}
 	}()
