@@ -3,6 +3,7 @@ package orders
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"net/http/httptest"
 	"os"
@@ -170,4 +171,22 @@ func TestTheVersionGuardAloneStopsALostUpdate(t *testing.T) {
 		assert.True(t, problem.Unavailable.Matches(err), err)
 		assert.Equal(t, current, n.order(t))
 	})
+}
+
+// An answer is encoded after its write, by when other writes have reused the memory that it was made in.
+func TestAnAnswerOutlastsLaterWrites(t *testing.T) {
+	t.Parallel()
+	n := newNode(withCart(t, sqlitePath(t)))
+	const orders = 20
+	var answers []httpapi.Answer
+	for id := range int64(orders) {
+		require.Equal(t, 201, n.send("POST", "/orders", oneMug).Code)
+		answer, err := n.write(t.Context(), byTest, id+1, func(e *edit) error { return merge(e, fmt.Sprintf(`{"mine": %d}`, id+1)) })
+		require.NoError(t, err)
+		answers = append(answers, answer)
+	}
+	for i, answer := range answers {
+		require.NoError(t, answer.Encode())
+		assert.JSONEq(t, n.send("GET", fmt.Sprint("/orders/", i+1), "").Body.String(), string(answer.Raw))
+	}
 }

@@ -15,7 +15,7 @@ const (
 	bodyBudget = 32 << 20
 )
 
-// ReadBody returns the body as it was sent.
+// ReadBody returns the body as it was sent. Call it once.
 func (r *Request) ReadBody() ([]byte, error) {
 	if r.ContentLength > MaxBody {
 		return nil, tooLarge()

@@ -37,7 +37,8 @@ func (f *Faults) Add(pointer, format string, args ...any) {
 // Item checks item i of the list at pointer.
 func (f *Faults) Item(pointer string, i int, item Input) {
 	next := len(f.list)
-	for item.Check(f); next < len(f.list); next++ {
+	item.Check(f)
+	for ; next < len(f.list); next++ {
 		f.list[next].Pointer = fmt.Sprintf("%s/%d%s", pointer, i, f.list[next].Pointer)
 	}
 }

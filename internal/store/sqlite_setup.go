@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"time"
 
 	"github.com/jmoiron/sqlx"
@@ -53,7 +52,7 @@ func openWriter(ctx context.Context, e engine, path string, opts Options) (*writ
 	return w, nil
 }
 
-func (w *writer) setUp(ctx context.Context, opts Options) (err error) {
+func (w *writer) setUp(ctx context.Context, opts Options) error {
 	// Look before touching: another program's database must not even be switched to WAL.
 	var tables struct {
 		Total int `db:"total"`
@@ -88,7 +87,5 @@ func (w *writer) setUp(ctx context.Context, opts Options) (err error) {
 		return err
 	}
 	w.raw.RegisterCommitHook(w.vetoStrayCommit)
-	// Unlike the database's file, this one is safe to open: SQLite holds no lock on it, and keeps it while a connection lasts.
-	w.wal, err = os.OpenFile(w.path+"-wal", os.O_WRONLY|os.O_APPEND, 0)
-	return err
+	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"log/slog"
+	"os"
 	"time"
 )
 
@@ -19,10 +20,15 @@ const (
 
 var zeros [walPiece]byte
 
-// tendWAL runs between batches. It seeks where it might stat, after which Linux would give the next fsync an inode to write.
+// tendWAL runs after each batch.
 func (w *writer) tendWAL(ctx context.Context) {
+	if w.wal == nil { // not sooner, as a command that only reads may be given a file that it cannot write
+		// Unlike the database's file, this one is safe to open: SQLite holds no lock on it, and keeps it while a connection lasts.
+		w.wal, _ = os.OpenFile(w.path+"-wal", os.O_WRONLY|os.O_APPEND, 0)
+	}
+	// It seeks to learn the size: after a stat, Linux would give the next fsync an inode to write.
 	switch size, err := w.wal.Seek(0, io.SeekEnd); {
-	case err != nil:
+	case err != nil: // the next batch tries again
 	case size > maxWAL:
 		w.trimWAL(ctx)
 	default:

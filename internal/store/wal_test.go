@@ -48,14 +48,15 @@ func TestTheWALGrowsInStepsAndRecoversWhole(t *testing.T) {
 
 func TestPaddingNeverLandsOnWhatAnotherConnectionWrote(t *testing.T) {
 	inBubble(t, func(t *testing.T, db *DB) {
-		measured := walSize(t, db)
+		require.NoError(t, db.Write(t.Context(), steps()))
+		synctest.Wait()
 		command, err := Open(t.Context(), Options{Source: writerOf(db).path})
 		require.NoError(t, err)
 		defer command.Close()
 		require.NoError(t, command.Write(t.Context(), put("theirs")))
 		synctest.Wait()
 
-		writerOf(db).padWAL(measured)
+		writerOf(db).padWAL(1) // a size from before their write
 		require.NoError(t, db.Write(t.Context(), put("ours")))
 		synctest.Wait()
 		assert.Equal(t, []string{"ours", "theirs"}, stored(t, recovered(t, db)))

@@ -30,7 +30,6 @@ type writer struct {
 	engine   engine
 	path     string
 	pool     *sqlx.DB
-	wal      *os.File
 	patience time.Duration
 
 	gate    sync.RWMutex // keeps senders off a closed queue
@@ -44,6 +43,7 @@ type writer struct {
 	wrote      bool  // the running write may have changed something
 	broken     error // why the open batch must be abandoned
 	committing bool
+	wal        *os.File
 	nextTrim   time.Time
 }
 
@@ -196,5 +196,6 @@ func (w *writer) stop() error {
 	}
 	w.gate.Unlock()
 	<-w.stopped
-	return errors.Join(w.wal.Close(), w.close(), w.pool.Close())
+	_ = w.wal.Close() // it may never have been opened
+	return errors.Join(w.close(), w.pool.Close())
 }

@@ -48,6 +48,11 @@ var plants = []plant{
 		"orders", "TestTheVersionGuardAloneStopsALostUpdate",
 	},
 	{
+		"an answer points into memory that the next write reuses", "orders/sql.go",
+		[]edit{{"new(row.order)", "&row.order"}},
+		"orders", "TestAnAnswerOutlastsLaterWrites",
+	},
+	{
 		"no version in an article's WHERE", "articles/article.go",
 		[]edit{{"updated_at = ? WHERE id = ? AND version = ?", "updated_at = ? WHERE id = ? AND ? > 0"}},
 		"articles", "TestTheVersionGuardAloneStopsALostUpdate",
@@ -61,6 +66,11 @@ var plants = []plant{
 		"synchronous off on SQLite", "internal/store/sqlite_setup.go",
 		[]edit{{`{"synchronous", "2"}`, `{"synchronous", "0"}`}},
 		"internal/store", "TestEveryCommitIsSynced",
+	},
+	{
+		"the WAL's zeros overwrite it", "internal/store/wal.go",
+		[]edit{{"|os.O_APPEND", ""}, {"Write(zeros[size%walPiece:])", "WriteAt(zeros[size%walPiece:], size)"}},
+		"internal/store", "TestPaddingNeverLandsOnWhatAnotherConnectionWrote",
 	},
 	{
 		"synchronous_commit left off on PostgreSQL", "internal/store/pipeline.go",
