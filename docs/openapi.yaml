@@ -153,8 +153,9 @@ paths:
       tags: [Payments]
       operationId: createPayment
       summary: Record a provider's payment, or pay from a wallet
-      description: "Roles: admin, backend; a customer pays from its own wallet. A wallet payment needs an `Idempotency-Key`. A repeated `external_id` is 200."
+      description: "Roles: admin, backend; a customer pays from its own wallet. A wallet payment needs an `Idempotency-Key`. A repeated `external_id` is 200. `If-Match` names the order's version."
       parameters:
+        - {$ref: '#/components/parameters/IfMatch'}
         - {$ref: '#/components/parameters/IdempotencyKey'}
         - {$ref: '#/components/parameters/LockToken'}
       requestBody:
@@ -168,6 +169,7 @@ paths:
         '201': {$ref: '#/components/responses/PaymentCreated'}
         '400': {$ref: '#/components/responses/BadRequest'}
         '409': {$ref: '#/components/responses/Conflict'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
         '422': {$ref: '#/components/responses/Unprocessable'}
         default: {$ref: '#/components/responses/Problem'}
   /payments:

@@ -45,14 +45,16 @@ func (in *paymentInput) Check(f *httpapi.Faults) {
 
 func (s *Service) pay(r *httpapi.Request) (httpapi.Answer, error) {
 	var in paymentInput
-	switch err := r.Decode(&in); {
+	if err := r.Decode(&in); err != nil {
+		return httpapi.Answer{}, err
+	}
+	version, err := r.Version(new(httpapi.Opt[int64])) // only from If-Match: the body is a payment's, which has none
+	switch {
 	case err != nil:
 		return httpapi.Answer{}, err
 	case in.WalletID.Set && r.Header.Get("Idempotency-Key") == "":
 		return httpapi.Answer{}, problem.Invalid("", "Send an Idempotency-Key header, so that a repeat cannot pay twice.")
-	case in.WalletID.Set:
-		return s.serve(r, func(e *edit) error { return e.payPart(in.WalletID.Value, in.Amount.Value) })
-	case r.Caller.Role == httpapi.Customer:
+	case !in.WalletID.Set && r.Caller.Role == httpapi.Customer:
 		return httpapi.Answer{}, problem.Forbidden.New("A customer may pay only from its own wallet.")
 	}
 	reported := Payment{Provider: in.Provider.Value, ExternalID: in.ExternalID.Ptr(), Amount: in.Amount.Value, Currency: in.Currency.Value}
@@ -60,6 +62,12 @@ func (s *Service) pay(r *httpapi.Request) (httpapi.Answer, error) {
 		reported.Provider = s.selfReporting
 	}
 	return s.serve(r, func(e *edit) (err error) {
+		if err := e.expect(version); err != nil {
+			return err
+		}
+		if in.WalletID.Set {
+			return e.payPart(in.WalletID.Value, in.Amount.Value)
+		}
 		e.answer, err = e.report(new(reported))
 		return err
 	})

@@ -63,6 +63,19 @@ func TestIfMatchGuardsTransitionsAndDeletions(t *testing.T) {
 	})
 }
 
+func TestIfMatchGuardsPayments(t *testing.T) {
+	t.Parallel()
+	harness.Each(t, func(_ *testing.T, c *harness.Cluster) {
+		order := c.Order("pending_payment")
+		at := func(version string) harness.Client { return c.Admin().With("If-Match", version) }
+		at(`"1"`).Post(order+"/payments", fromBank(100, "EUR")).Problem(412, "precondition-failed").Has(`{"current_version": 2}`)
+		at(`"2"`).Post(order+"/payments", fromBank(100, "EUR")).Want(201)
+		fromWallet := harness.M{"wallet_id": harness.ID(c.Wallet("ann", 100)), "amount": 100}
+		at(`"2"`).With("Idempotency-Key", "k").Post(order+"/payments", fromWallet).Problem(412, "precondition-failed")
+		c.Admin().Get(order).Has(`{"version": 3, "amount_paid": 100}`)
+	})
+}
+
 func TestWritesThatFollowEachAnswerNeverConflict(t *testing.T) {
 	t.Parallel()
 	eachVersioned(t, func(t *testing.T, admin harness.Client, path string) {
