@@ -81,6 +81,8 @@ func TestHelpAndVersion(t *testing.T) {
 	for args, says := range map[string]string{
 		"version":      `^orderd \S+`,
 		"--help":       `(?s)serve.*keys.*version`,
+		"help":         `(?s)serve.*keys.*version`,
+		"help backup":  `^Usage: orderd backup`,
 		"serve --help": `(?s)ORDERD_ADMIN_KEY.*--lock-wait.*ORDERD_LOCK_WAIT`,
 	} {
 		result := harness.Run(t, dir, nil, strings.Fields(args)...)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/alecthomas/kong"
@@ -53,8 +54,11 @@ func Run(ctx context.Context, args []string, schema string) int {
 			_ = os.Unsetenv(name) // fails only for a malformed name
 		}
 	}
-	if spelled, ok := map[string]string{"--version": "version", "help": "--help"}[strings.Join(args, " ")]; ok {
-		args = []string{spelled}
+	switch {
+	case slices.Equal(args, []string{"--version"}):
+		args = []string{"version"}
+	case len(args) > 0 && args[0] == "help":
+		args = append([]string{"--help"}, args[1:]...)
 	}
 	command, file, err := parse(args)
 	if err != nil {
