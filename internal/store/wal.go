@@ -37,7 +37,7 @@ func (w *writer) tendWAL(ctx context.Context) {
 }
 
 // padWAL appends zeros for SQLite to overwrite. A commit then allocates no blocks, and the kernel keeps the file in large
-// pieces of memory, which it flushes in about half the time of the single pages that SQLite's own small writes get.
+// pieces of memory, which it flushes faster than the single pages that SQLite's own small writes get.
 //
 // Zeros are no valid frame, so recovery stops at them. The file is open to append only, so they cannot land on a frame,
 // even one of another process.
