@@ -88,8 +88,7 @@ func (s shown) blockers(t *workflow.Transition) (store.JSON, error) {
 	if blockers == nil {
 		return "[]", nil
 	}
-	encoded, err := json.Marshal(blockers)
-	return store.JSON(encoded), err
+	return httpapi.EncodeJSON(blockers)
 }
 
 // MarshalJSON is for an order inside a problem.
@@ -123,6 +122,7 @@ func (o *Order) facts(t *workflow.Transition, role string) (f workflow.Facts, er
 	return f, err
 }
 
+// decode returns a new value: decoding into a member of Facts would move all of that to the heap.
 func decode[T any](stored store.JSON, options ...json.Options) (value T, err error) {
 	err = json.Unmarshal([]byte(stored), &value, options...)
 	return value, err

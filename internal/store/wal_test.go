@@ -89,7 +89,7 @@ func TestTheWALIsCutBackUnderReadersThatNeverPause(t *testing.T) {
 
 	// Write until the WAL has grown to its limit, and shrunk again.
 	var size, peak int64
-	for i, deadline := 0, time.Now().Add(Patience); size >= peak || peak < maxWAL-2*walStep; i++ {
+	for i, deadline := 0, time.Now().Add(Patience); size >= peak || peak < maxWAL-2<<20; i++ {
 		require.True(t, time.Now().Before(deadline), "the WAL stays at %d bytes", size)
 		record := make([]byte, 1<<20)
 		if size > maxWAL { // from here on, only keep the writer awake
