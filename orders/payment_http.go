@@ -49,28 +49,40 @@ func (s *Service) pay(r *httpapi.Request) (httpapi.Answer, error) {
 		return httpapi.Answer{}, err
 	}
 	version, err := r.Version(new(httpapi.Opt[int64])) // only from If-Match: the body is a payment's, which has none
-	switch {
-	case err != nil:
+	if err != nil {
 		return httpapi.Answer{}, err
-	case in.WalletID.Set && r.Header.Get("Idempotency-Key") == "":
-		return httpapi.Answer{}, problem.Invalid("", "Send an Idempotency-Key header, so that a repeat cannot pay twice.")
-	case !in.WalletID.Set && r.Caller.Role == httpapi.Customer:
-		return httpapi.Answer{}, problem.Forbidden.New("A customer may pay only from its own wallet.")
+	}
+	change, err := s.payment(r, &in)
+	if err != nil {
+		return httpapi.Answer{}, err
+	}
+	return s.serve(r, func(e *edit) error {
+		if err := e.expect(version); err != nil {
+			return err
+		}
+		return change(e)
+	})
+}
+
+// payment returns the change that in asks for, if the request may make it.
+func (s *Service) payment(r *httpapi.Request, in *paymentInput) (func(*edit) error, error) {
+	if in.WalletID.Set {
+		if r.Header.Get("Idempotency-Key") == "" {
+			return nil, problem.Invalid("", "Send an Idempotency-Key header, so that a repeat cannot pay twice.")
+		}
+		return func(e *edit) error { return e.payPart(in.WalletID.Value, in.Amount.Value) }, nil
+	}
+	if r.Caller.Role == httpapi.Customer {
+		return nil, problem.Forbidden.New("A customer may pay only from its own wallet.")
 	}
 	reported := Payment{Provider: in.Provider.Value, ExternalID: in.ExternalID.Ptr(), Amount: in.Amount.Value, Currency: in.Currency.Value}
 	if strings.EqualFold(reported.Provider, s.selfReporting) { // or the provider's own report would count it again
 		reported.Provider = s.selfReporting
 	}
-	return s.serve(r, func(e *edit) (err error) {
-		if err := e.expect(version); err != nil {
-			return err
-		}
-		if in.WalletID.Set {
-			return e.payPart(in.WalletID.Value, in.Amount.Value)
-		}
+	return func(e *edit) (err error) {
 		e.answer, err = e.report(new(reported))
 		return err
-	})
+	}, nil
 }
 
 func (e *edit) payPart(walletID, amount int64) error {

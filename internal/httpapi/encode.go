@@ -11,9 +11,6 @@ import (
 	"orderd/internal/store"
 )
 
-// usualAnswer is enough bytes for an order of a few lines.
-const usualAnswer = 768
-
 // AppendJSON encodes v. One that can append itself is trusted to write valid JSON, and is not read again.
 func AppendJSON(b []byte, v any) ([]byte, error) {
 	if self, ok := v.(interface {

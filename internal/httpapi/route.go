@@ -60,6 +60,7 @@ func (a *Answer) Encode() error {
 	if a.Body == nil {
 		return nil
 	}
+	const usualAnswer = 768 // enough bytes for an order of a few lines
 	raw, err := AppendJSON(make([]byte, 0, usualAnswer), a.Body)
 	a.Raw, a.Body = raw, nil
 	return err
