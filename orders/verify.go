@@ -20,9 +20,12 @@ var Checks = []store.Check{
 				THEN 'no transfer took it from its wallet'
 			WHEN EXISTS (SELECT 1 FROM early_refunds r WHERE r.provider = p.provider AND r.external_id = p.external_id)
 				THEN 'a refund that came before it was never applied'
+			WHEN EXISTS (SELECT 1 FROM events e WHERE e.subject = 'payment:' || p.id AND e.version = 1
+				AND e.data NOT LIKE '%"amount":' || p.amount || ',"currency":"' || p.currency || '"%')
+				THEN 'its amount or currency differs from its history'
 		END AS fault
 		FROM (
-			SELECT id, order_id, provider, external_id, wallet_id, amount, refunded,
+			SELECT id, order_id, provider, external_id, wallet_id, amount, currency, refunded,
 				(SELECT COALESCE(sum(amount), 0) FROM refunds WHERE payment_id = payments.id) AS summed
 			FROM payments
 		) AS p`),

@@ -34,12 +34,10 @@ func TestVerifyNamesEachKindOfDamage(t *testing.T) {
 		transfer = `INSERT INTO transfers (id, destination, amount, currency, executed_at) VALUES `
 		entry    = `INSERT INTO entries (transfer_id, wallet_id, amount, balance_after, created_at) VALUES `
 	)
-	harness.EachPrivate(t, harness.Options{Setups: bothEngines, Nodes: 1}, func(t *testing.T, c *harness.Cluster) {
+	harness.EachPrivate(t, harness.Options{Setups: bothEngines, Nodes: 1, Env: withStripe.Env}, func(t *testing.T, c *harness.Cluster) {
 		trade(c)
 		c.Wallet("bob", 0)
-		c.Exec(`INSERT INTO payments (id, provider, external_id, amount, currency, created_at) VALUES (3, 'stripe', 'pi_1', 5, 'EUR', 0)`)
-		c.Exec(`INSERT INTO events (type, subject, version, changed, actor, request_id, at, data)
-			VALUES ('payment.recorded', 'payment:3', 1, '', 'stripe', 'r', 0, '{}')`)
+		stripeSends(t, c, newIntent("/orders/99", 50).succeeded()) // payment 3, unmatched
 		requireVerified(t, c)
 		// The damage adds up. Of one row verify names the first fault only, so each row's run from its last check to its first.
 		earlier := ""
@@ -47,6 +45,7 @@ func TestVerifyNamesEachKindOfDamage(t *testing.T) {
 			{`UPDATE articles SET version = 2`, "article 1: the version is 2"},
 			{`UPDATE orders SET attention = 'underpaid' WHERE id = 2`, `order 2: attention is "underpaid"`},
 			{`INSERT INTO early_refunds VALUES ('bank', 'b1', 5)`, "payment 2: a refund that came before it"},
+			{`UPDATE payments SET amount = 5 WHERE id = 3`, "payment 3: its amount or currency differs from its history"},
 			{`DELETE FROM payments WHERE id = 3`, "payment 3: it has a history, but is gone"},
 			{`UPDATE payments SET wallet_id = 2 WHERE id = 1`, "payment 1: no transfer took it from its wallet"},
 			{`UPDATE orders SET total = 2401 WHERE id = 2`, "order 2: the total is 2401"},
