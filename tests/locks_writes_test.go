@@ -9,6 +9,15 @@ import (
 	"orderd/tests/harness"
 )
 
+// inFlight counts the requests that the nodes have begun and not ended, other than its own.
+func inFlight(c *harness.Cluster) (n int) {
+	for _, node := range c.Nodes {
+		runtime := c.Admin().On(node).Get("/runtime").Want(200)
+		n += runtime.Int("handled_requests") - runtime.Int("terminated_requests") - 1
+	}
+	return n
+}
+
 // behindLease sends writes that a lease keeps out, and returns once each has reached its node.
 // The function that it returns waits for their answers.
 func behindLease(t *testing.T, c *harness.Cluster, n int, write func() *harness.Response) func() []*harness.Response {
@@ -19,14 +28,7 @@ func behindLease(t *testing.T, c *harness.Cluster, n int, write func() *harness.
 	for i := range n {
 		writers.Go(func() { answers[i] = write() })
 	}
-	harness.Eventually(t, "the writes are in flight", func() bool {
-		inFlight := 0
-		for _, node := range c.Nodes {
-			runtime := c.Admin().On(node).Get("/runtime").Want(200)
-			inFlight += runtime.Int("handled_requests") - runtime.Int("terminated_requests") - 1
-		}
-		return inFlight == n
-	})
+	harness.Eventually(t, "the writes are in flight", func() bool { return inFlight(c) == n })
 	return func() []*harness.Response {
 		writers.Wait()
 		return answers

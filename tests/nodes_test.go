@@ -1,6 +1,8 @@
 package tests
 
 import (
+	"context"
+	"net/http"
 	"slices"
 	"sync/atomic"
 	"testing"
@@ -126,6 +128,50 @@ func TestNodesOutliveARestartOfPostgreSQL(t *testing.T) {
 	requireOrder(t, c, order, "paid", 3)
 }
 
+// stallWrites stops each write to an order on PostgreSQL just after it has taken the order's lock,
+// where it reads the leases together with the order.
+func stallWrites(t *testing.T, c *harness.Cluster) (awaitWrite, resume func()) {
+	t.Helper()
+	holder, err := c.SQL().Begin()
+	require.NoError(t, err)
+	t.Cleanup(func() { _ = holder.Rollback() }) // it has ended, unless the test failed
+	_, err = holder.Exec("LOCK TABLE leases")
+	require.NoError(t, err)
+	const waiting = `SELECT count(*) FROM pg_locks JOIN pg_stat_activity USING (pid)
+		WHERE datname = current_database() AND locktype = 'advisory' AND granted AND wait_event = 'relation'`
+	return func() {
+			harness.Eventually(t, "a write holds the lock", func() bool { return c.QueryInt(waiting) == 1 })
+		},
+		func() { require.NoError(t, holder.Rollback()) }
+}
+
+func TestAWriteWhoseClientHangsUpFreesItsOrder(t *testing.T) {
+	t.Parallel()
+	harness.EachPrivate(t, harness.Options{Setups: twoNodes}, func(t *testing.T, c *harness.Cluster) {
+		order, first := c.Order("paid"), c.Admin().On(c.Node(0))
+		first.Post(c.Order("paid")+"/apply/ship", nil).Want(200) // prepares the statements
+		awaitWrite, resume := stallWrites(t, c)
+		ctx, hangUp := context.WithCancel(t.Context())
+		defer hangUp()
+		harness.Together(t, 2, func(i int) *harness.Response {
+			if i == 0 {
+				_, err := first.Send(ctx, http.MethodPost, order+"/apply/ship", nil) //nolint:bodyclose // there is no answer
+				require.ErrorIs(t, err, context.Canceled)
+			} else {
+				awaitWrite()
+				hangUp()
+			}
+			return nil
+		})
+		require.Equal(t, 1, inFlight(c), "the write goes on without its client")
+		resume()
+		harness.Eventually(t, "the write has ended", func() bool { return inFlight(c) == 0 })
+
+		// A lock left in Redis would last far longer than this write waits.
+		c.Admin().On(c.Node(1)).Post(order+"/apply/deliver", nil).Want(200)
+	})
+}
+
 func TestANodeFrozenInATransactionBlocksOthersBrieflyAndOverwritesNothing(t *testing.T) {
 	t.Parallel()
 	harness.EachPrivate(t, harness.Options{Setups: twoNodes, DBParams: "pool_max_conns=1"}, func(t *testing.T, c *harness.Cluster) {
@@ -133,23 +179,15 @@ func TestANodeFrozenInATransactionBlocksOthersBrieflyAndOverwritesNothing(t *tes
 		// The node's one connection prepares its statements now, or it would stop at that, outside the transaction.
 		c.Admin().On(frozen).Post(c.Order("paid")+"/apply/ship", nil).Want(200)
 
-		// A write reads the leases together with the order, just after it has taken the order's lock. It stops there.
-		holder, err := c.SQL().Begin()
-		require.NoError(t, err)
-		defer holder.Rollback() //nolint:errcheck // it has ended, unless the test failed
-		_, err = holder.Exec("LOCK TABLE leases")
-		require.NoError(t, err)
-		const waiting = `SELECT count(*) FROM pg_locks JOIN pg_stat_activity USING (pid)
-			WHERE datname = current_database() AND locktype = 'advisory' AND granted AND wait_event = 'relation'`
-
+		awaitWrite, resume := stallWrites(t, c)
 		answers := harness.Together(t, 2, func(i int) (answer *harness.Response) {
 			if i == 0 {
 				return c.Admin().On(frozen).Post(order+"/apply/ship", nil)
 			}
-			harness.Eventually(t, "the write holds the lock", func() bool { return c.QueryInt(waiting) == 1 })
+			awaitWrite()
 			frozen.Freeze()
 			defer frozen.Thaw()
-			require.NoError(t, holder.Rollback())
+			resume()
 			promised := map[harness.Setup]time.Duration{harness.Postgres: 5 * time.Second, harness.Redis: 10 * time.Second}[c.Setup]
 			free := time.Now().Add(promised + busySlack)
 
