@@ -129,9 +129,11 @@ func TestNodesOutliveARestartOfPostgreSQL(t *testing.T) {
 }
 
 // stallWrites stops each write to an order on PostgreSQL just after it has taken the order's lock,
-// where it reads the leases together with the order.
+// where it reads the leases together with the order. The write must go to node 0, and that needs pool_max_conns=1.
 func stallWrites(t *testing.T, c *harness.Cluster) (awaitWrite, resume func()) {
 	t.Helper()
+	// The node's one connection prepares its statements now, or it would stop at that, outside the transaction.
+	c.Admin().On(c.Node(0)).Post(c.Order("paid")+"/apply/ship", nil).Want(200)
 	holder, err := c.SQL().Begin()
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = holder.Rollback() }) // it has ended, unless the test failed
@@ -147,9 +149,8 @@ func stallWrites(t *testing.T, c *harness.Cluster) (awaitWrite, resume func()) {
 
 func TestAWriteWhoseClientHangsUpFreesItsOrder(t *testing.T) {
 	t.Parallel()
-	harness.EachPrivate(t, harness.Options{Setups: twoNodes}, func(t *testing.T, c *harness.Cluster) {
+	harness.EachPrivate(t, harness.Options{Setups: twoNodes, DBParams: "pool_max_conns=1"}, func(t *testing.T, c *harness.Cluster) {
 		order, first := c.Order("paid"), c.Admin().On(c.Node(0))
-		first.Post(c.Order("paid")+"/apply/ship", nil).Want(200) // prepares the statements
 		awaitWrite, resume := stallWrites(t, c)
 		ctx, hangUp := context.WithCancel(t.Context())
 		defer hangUp()
@@ -176,9 +177,6 @@ func TestANodeFrozenInATransactionBlocksOthersBrieflyAndOverwritesNothing(t *tes
 	t.Parallel()
 	harness.EachPrivate(t, harness.Options{Setups: twoNodes, DBParams: "pool_max_conns=1"}, func(t *testing.T, c *harness.Cluster) {
 		order, frozen, healthy := c.Order("paid"), c.Node(0), c.Admin().On(c.Node(1))
-		// The node's one connection prepares its statements now, or it would stop at that, outside the transaction.
-		c.Admin().On(frozen).Post(c.Order("paid")+"/apply/ship", nil).Want(200)
-
 		awaitWrite, resume := stallWrites(t, c)
 		answers := harness.Together(t, 2, func(i int) (answer *harness.Response) {
 			if i == 0 {
