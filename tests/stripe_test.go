@@ -184,6 +184,11 @@ func stripeCurrencies(t *testing.T, c *harness.Cluster) {
 		c.Admin().Get(order).Has(`{"status": "paid", "amount_paid": 2400, "amount_refunded": 1200}`)
 	}
 	order := c.Order("pending_payment", harness.M{"currency": "USD"})
+	for _, malformed := range []string{"", "euro", `a"b`, "€", "ısk", "12 "} {
+		intent := newIntent(order, 2400)
+		intent.currency = malformed
+		sendSigned(c, intent.succeeded(), stripeSecret).Invalid("/data/object/currency")
+	}
 	stripeSends(t, c, newIntent(order, 2400).succeeded())
 	c.Admin().Get(order).Has(`{"status": "pending_payment", "amount_paid": 0, "attention": ["wrong_currency"]}`)
 }

@@ -1,6 +1,7 @@
 package stripe
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -98,6 +99,8 @@ func (o object) refund() movement {
 	return movement{intent: o.PaymentIntent, amount: o.AmountRefunded, refund: true}
 }
 
+var currencyCode = regexp.MustCompile(`^[A-Za-z]{3}$`)
+
 // inMinorUnits converts the three currencies that Stripe counts otherwise than ISO 4217 does
 // (https://docs.stripe.com/currencies#special-cases), and checks that m can be stored.
 func (m movement) inMinorUnits(currency string) (movement, error) {
@@ -109,7 +112,7 @@ func (m movement) inMinorUnits(currency string) (movement, error) {
 	}
 	var faults httpapi.Faults
 	// No list of currencies is consulted: money in one that is newer than this program has arrived all the same.
-	if !m.refund && len(m.currency) != 3 {
+	if !m.refund && !currencyCode.MatchString(currency) {
 		faults.Add("/data/object/currency", "must be a code of three letters")
 	}
 	if m.amount > httpapi.MaxAmount {
