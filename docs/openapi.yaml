@@ -204,8 +204,9 @@ paths:
       tags: [Payments]
       operationId: createRefund
       summary: Return wallet money, or record a provider's refund
-      description: "Roles: admin, backend, support. Needs an `Idempotency-Key` or an `external_id`. A repeated `external_id` is 200."
+      description: "Roles: admin, backend, support. Needs an `Idempotency-Key` or an `external_id`. A repeated `external_id` is 200. `If-Match` names the order's version."
       parameters:
+        - {$ref: '#/components/parameters/IfMatch'}
         - {$ref: '#/components/parameters/IdempotencyKey'}
         - {$ref: '#/components/parameters/LockToken'}
       requestBody:
@@ -219,6 +220,7 @@ paths:
         '201': {$ref: '#/components/responses/RefundCreated'}
         '400': {$ref: '#/components/responses/BadRequest'}
         '409': {$ref: '#/components/responses/Conflict'}
+        '412': {$ref: '#/components/responses/PreconditionFailed'}
         '422': {$ref: '#/components/responses/Unprocessable'}
         default: {$ref: '#/components/responses/Problem'}
     get:

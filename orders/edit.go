@@ -119,7 +119,12 @@ func (o *Order) changedSince(old *Order) store.Words {
 
 // expect refuses the write if it names another version than the order's.
 func (e *edit) expect(version httpapi.Version) error {
-	if !version.Stale(e.Version) {
+	switch {
+	case !version.Given:
+		return nil
+	case e.Order == nil:
+		return problem.Invalid("", "The header If-Match names an order's version, and this payment has no order.")
+	case !version.Stale(e.Version):
 		return nil
 	}
 	return &events.StaleError{

@@ -1,6 +1,7 @@
 package orders
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -48,44 +49,39 @@ func (s *Service) pay(r *httpapi.Request) (httpapi.Answer, error) {
 	if err := r.Decode(&in); err != nil {
 		return httpapi.Answer{}, err
 	}
-	version, err := r.Version(new(httpapi.Opt[int64])) // only from If-Match: the body is a payment's, which has none
-	if err != nil {
+	version, err := r.HeaderVersion()
+	switch {
+	case err != nil:
 		return httpapi.Answer{}, err
-	}
-	change, err := s.payment(r, &in)
-	if err != nil {
-		return httpapi.Answer{}, err
-	}
-	return s.serve(r, func(e *edit) error {
-		if err := e.expect(version); err != nil {
-			return err
-		}
-		return change(e)
-	})
-}
-
-// payment returns the change that in asks for, if the request may make it.
-func (s *Service) payment(r *httpapi.Request, in *paymentInput) (func(*edit) error, error) {
-	if in.WalletID.Set {
-		if r.Header.Get("Idempotency-Key") == "" {
-			return nil, problem.Invalid("", "Send an Idempotency-Key header, so that a repeat cannot pay twice.")
-		}
-		return func(e *edit) error { return e.payPart(in.WalletID.Value, in.Amount.Value) }, nil
-	}
-	if r.Caller.Role == httpapi.Customer {
-		return nil, problem.Forbidden.New("A customer may pay only from its own wallet.")
+	case in.WalletID.Set && r.Header.Get("Idempotency-Key") == "":
+		return httpapi.Answer{}, problem.Invalid("", "Send an Idempotency-Key header, so that a repeat cannot pay twice.")
+	case in.WalletID.Set:
+		return s.serve(r, func(e *edit) error { return e.payPart(version, in.WalletID.Value, in.Amount.Value) })
+	case r.Caller.Role == httpapi.Customer:
+		return httpapi.Answer{}, problem.Forbidden.New("A customer may pay only from its own wallet.")
 	}
 	reported := Payment{Provider: in.Provider.Value, ExternalID: in.ExternalID.Ptr(), Amount: in.Amount.Value, Currency: in.Currency.Value}
 	if strings.EqualFold(reported.Provider, s.selfReporting) { // or the provider's own report would count it again
 		reported.Provider = s.selfReporting
 	}
-	return func(e *edit) (err error) {
-		e.answer, err = e.report(new(reported))
-		return err
-	}, nil
+	return s.serve(r, func(e *edit) error { return e.payByProvider(version, new(reported)) })
 }
 
-func (e *edit) payPart(walletID, amount int64) error {
+// payByProvider lets a repeat pass whatever version it names: its own first arrival has made that one stale.
+func (e *edit) payByProvider(version httpapi.Version, p *Payment) (err error) {
+	if stale := e.expect(version); stale != nil {
+		if first, err := lockPayment(e.tx, p.Provider, *p.ExternalID); first == nil || first.OrderID == nil {
+			return cmp.Or(err, stale)
+		}
+	}
+	e.answer, err = e.report(p)
+	return err
+}
+
+func (e *edit) payPart(version httpapi.Version, walletID, amount int64) error {
+	if err := e.expect(version); err != nil {
+		return err
+	}
 	if !awaitsPayment(e.flow, e.Status) {
 		return e.blocked([]workflow.Blocker{{Code: "wrong_status", Message: fmt.Sprintf("The order is %s, and awaits no payment.", e.Status)}})
 	}

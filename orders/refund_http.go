@@ -29,6 +29,10 @@ func (s *Service) refund(r *httpapi.Request) (httpapi.Answer, error) {
 	if err := r.Decode(&in); err != nil {
 		return httpapi.Answer{}, err
 	}
+	version, err := r.HeaderVersion()
+	if err != nil {
+		return httpapi.Answer{}, err
+	}
 	c, err := callOf(r)
 	if err == nil {
 		err = c.key.Require(in.ExternalID)
@@ -48,13 +52,13 @@ func (s *Service) refund(r *httpapi.Request) (httpapi.Answer, error) {
 			if p.Provider == s.selfReporting {
 				return problem.NotRefundable.New("Refund this payment at %s, which then tells orderd.", p.Provider)
 			}
-			return e.refundOnce(p, &Refund{Amount: in.Amount.Value, ExternalID: in.ExternalID, Reason: in.Reason})
+			return e.refundOnce(version, p, &Refund{Amount: in.Amount.Value, ExternalID: in.ExternalID, Reason: in.Reason})
 		})
 	})
 }
 
 // refundOnce makes a refund, unless the payment has one with the same external id.
-func (e *edit) refundOnce(p *Payment, r *Refund) error {
+func (e *edit) refundOnce(version httpapi.Version, p *Payment, r *Refund) error {
 	var first Refund
 	switch repeat, err := e.tx.Find(&first, selectRefunds+` WHERE payment_id = ? AND external_id = ?`, p.ID, r.ExternalID); {
 	case err != nil:
@@ -64,6 +68,9 @@ func (e *edit) refundOnce(p *Payment, r *Refund) error {
 	case repeat:
 		e.answer = httpapi.OK(&first)
 		return nil
+	}
+	if err := e.expect(version); err != nil {
+		return err
 	}
 	err := e.refund(p, r)
 	e.answer = httpapi.Created(fmt.Sprintf("/payments/%d/refunds", p.ID), r.ID, r)

@@ -2,6 +2,7 @@ package tests
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -63,17 +64,39 @@ func TestIfMatchGuardsTransitionsAndDeletions(t *testing.T) {
 	})
 }
 
-func TestIfMatchGuardsPayments(t *testing.T) {
+func TestIfMatchGuardsPaymentsAndRefunds(t *testing.T) {
 	t.Parallel()
 	harness.Each(t, func(_ *testing.T, c *harness.Cluster) {
 		order := c.Order("pending_payment")
 		at := func(version string) harness.Client { return c.Admin().With("If-Match", version) }
 		at(`"1"`).Post(order+"/payments", fromBank(100, "EUR")).Problem(412, "precondition-failed").Has(`{"current_version": 2}`)
-		at(`"2"`).Post(order+"/payments", fromBank(100, "EUR")).Want(201)
+		payment := fromBank(100, "EUR")
+		refunds := at(`"2"`).Post(order+"/payments", payment).Want(201).Location() + "/refunds"
+		at(`"2"`).Post(order+"/payments", payment).Want(200)
 		fromWallet := harness.M{"wallet_id": harness.ID(c.Wallet("ann", 100)), "amount": 100}
 		at(`"2"`).With("Idempotency-Key", "k").Post(order+"/payments", fromWallet).Problem(412, "precondition-failed")
-		c.Admin().Get(order).Has(`{"version": 3, "amount_paid": 100}`)
+
+		refund := harness.M{"amount": 10, "external_id": "r1"}
+		at(`"2"`).Post(refunds, refund).Problem(412, "precondition-failed").Has(`{"current_version": 3}`)
+		at(`"3"`).Post(refunds, refund).Want(201)
+		at(`"3"`).Post(refunds, refund).Want(200)
+		c.Admin().Get(order).Has(`{"version": 4, "amount_paid": 100, "amount_refunded": 10}`)
 	})
+}
+
+func TestIfMatchWithAnUnmatchedPayment(t *testing.T) {
+	t.Parallel()
+	c := harness.Start(t, harness.SQLite, withStripe)
+	order, intent := c.Order("pending_payment"), newIntent("/orders/99", 50)
+	stripeSends(t, c, intent.succeeded())
+	stale := c.Admin().With("If-Match", `"1"`)
+	stale.Post(order+"/payments", intent.asRequest()).Problem(412, "precondition-failed")
+
+	c.Node(0).Env = slices.DeleteFunc(c.Node(0).Env, func(v string) bool { return v == withStripe.Env[0] })
+	c.Node(0).Restart() // without Stripe's route, a key may refund its payments
+	stale.Keyed().Post("/payments/1/refunds", `{"amount": 1}`).Problem(400, "invalid-request")
+	c.Admin().Keyed().Post("/payments/1/refunds", `{"amount": 2}`).Want(201)
+	c.Admin().Get("/payments/1").Has(`{"order_id": null, "refunded": 2}`)
 }
 
 func TestWritesThatFollowEachAnswerNeverConflict(t *testing.T) {

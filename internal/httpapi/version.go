@@ -37,6 +37,9 @@ func (r *Request) Version(sent *Opt[int64]) (Version, error) {
 	return v, nil
 }
 
+// HeaderVersion is Version for a write whose body has no place for one.
+func (r *Request) HeaderVersion() (Version, error) { return r.Version(new(Opt[int64])) }
+
 // RequiredVersion is Version for a write that must name one.
 func (r *Request) RequiredVersion(sent *Opt[int64]) (Version, error) {
 	v, err := r.Version(sent)
