@@ -1,6 +1,7 @@
 package tests
 
 import (
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -106,16 +107,17 @@ func TestVerifyReadsAWriteProtectedBackup(t *testing.T) {
 	t.Cleanup(remove)
 	file := filepath.Join(folder, "backup.db")
 	require.Zero(t, c.Run("backup", file).Code)
-	require.NoError(t, os.Chmod(file, 0o444)) //nolint:gosec // another user may have to read it
 
 	verify := harness.Command(t.Context(), t, folder, nil, "verify", "--db", file)
 	if os.Geteuid() == 0 { // root may write to any file
 		const nobody = 65534
 		verify.Path = filepath.Join(folder, "orderd")
 		require.NoError(t, exec.Command("install", harness.Binary(t), verify.Path).Run()) // to where that user can reach it
-		require.NoError(t, os.Chown(folder, nobody, nobody))
+		require.NoError(t, errors.Join(os.Chown(folder, nobody, nobody), os.Chown(file, nobody, nobody)))
 		verify.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
 	}
+	require.NoError(t, errors.Join(os.Chmod(file, 0o400), os.Chmod(folder, 0o500)))
+	defer os.Chmod(folder, 0o700) //nolint:errcheck // only so that it can be removed
 	printed, err := verify.CombinedOutput()
 	require.NoError(t, err, "%s", printed)
 }

@@ -33,7 +33,7 @@ func Backup(ctx context.Context, db *store.DB, path string, out, progress io.Wri
 	if err := db.VacuumInto(ctx, partial); err != nil {
 		return err
 	}
-	backup, err := store.Open(ctx, store.Options{Source: partial})
+	backup, err := store.Open(ctx, store.Options{Source: partial, ReadOnly: true})
 	if err != nil {
 		return err
 	}

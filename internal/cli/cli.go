@@ -37,9 +37,17 @@ type database struct {
 	DB string `default:"orderd.db" help:"The database: a SQLite path or a postgres:// URL." placeholder:"orderd.db"`
 }
 
-// use runs fn on a database that exists. That is safe beside a running server.
-func (d database) use(ctx context.Context, fn func(*store.DB) error) error {
-	db, err := store.Open(ctx, store.Options{Source: d.DB})
+// read and write run fn on a database that exists. That is safe beside a running server.
+func (d database) read(ctx context.Context, fn func(*store.DB) error) error {
+	return use(ctx, store.Options{Source: d.DB, ReadOnly: true}, fn)
+}
+
+func (d database) write(ctx context.Context, fn func(*store.DB) error) error {
+	return use(ctx, store.Options{Source: d.DB}, fn)
+}
+
+func use(ctx context.Context, opts store.Options, fn func(*store.DB) error) error {
+	db, err := store.Open(ctx, opts)
 	if err != nil {
 		return err
 	}

@@ -33,7 +33,7 @@ func (c *keysCreateCmd) Run(ctx context.Context, file *configFile) error {
 	if err != nil {
 		return err
 	}
-	return c.use(ctx, func(db *store.DB) error {
+	return c.write(ctx, func(db *store.DB) error {
 		key, err := auth.New(db, "", limiter.Names()).CreateKey(ctx, auth.Key{Name: c.Name, Role: c.Role, Limit: c.Limit})
 		if err != nil {
 			return err
@@ -47,7 +47,7 @@ func (c *keysCreateCmd) Run(ctx context.Context, file *configFile) error {
 type keysListCmd struct{ database }
 
 func (c *keysListCmd) Run(ctx context.Context) error {
-	return c.use(ctx, func(db *store.DB) error {
+	return c.read(ctx, func(db *store.DB) error {
 		keys, err := auth.New(db, "", nil).Keys(ctx)
 		if err != nil {
 			return err
@@ -68,5 +68,5 @@ type keysRevokeCmd struct {
 }
 
 func (c *keysRevokeCmd) Run(ctx context.Context) error {
-	return c.use(ctx, func(db *store.DB) error { return auth.New(db, "", nil).RevokeKey(ctx, c.ID) })
+	return c.write(ctx, func(db *store.DB) error { return auth.New(db, "", nil).RevokeKey(ctx, c.ID) })
 }

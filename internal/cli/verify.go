@@ -16,7 +16,7 @@ func (*verifyCmd) Help() string {
 }
 
 func (c *verifyCmd) Run(ctx context.Context) error {
-	return c.use(ctx, func(db *store.DB) error {
+	return c.read(ctx, func(db *store.DB) error {
 		if err := admin.Verify(ctx, db, os.Stdout, os.Stderr); err != nil {
 			return err
 		}

@@ -66,6 +66,9 @@ func (w *writer) setUp(ctx context.Context, opts Options) error {
 		return fmt.Errorf("%s is not an orderd database", w.path)
 	}
 	for _, pragma := range writerPragmas {
+		if opts.ReadOnly && pragma[0] == "journal_mode" {
+			continue
+		}
 		var got string
 		if _, err := w.conn.ExecContext(ctx, "PRAGMA "+pragma[0]+" = "+pragma[1]); err != nil {
 			return fmt.Errorf("%s: %w", w.path, err)

@@ -57,6 +57,9 @@ type Options struct {
 	Create bool
 	// Exclusive refuses a SQLite file that a server has open, and keeps servers off it until Close.
 	Exclusive bool
+	// ReadOnly is the caller's word that it will not write. A SQLite file is then not switched to WAL,
+	// in which mode even a reader must create files beside it.
+	ReadOnly bool
 }
 
 // DB is an open database. It is safe for concurrent use.

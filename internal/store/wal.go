@@ -22,7 +22,7 @@ var zeros [walPiece]byte
 
 // tendWAL runs after each batch.
 func (w *writer) tendWAL(ctx context.Context) {
-	if w.wal == nil { // not sooner, as a command that only reads may be given a file that it cannot write
+	if w.wal == nil { // not sooner, as a database that is only read may have no WAL
 		// Unlike the database's file, this one is safe to open: SQLite holds no lock on it, and keeps it while a connection lasts.
 		w.wal, _ = os.OpenFile(w.path+"-wal", os.O_WRONLY|os.O_APPEND, 0)
 	}
