@@ -1,20 +1,16 @@
 package tests
 
 import (
-	"errors"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"sync"
 	"sync/atomic"
-	"syscall"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"orderd/internal/testservers"
 	"orderd/tests/harness"
 )
 
@@ -96,30 +92,6 @@ func TestABackupUnderLoadRestoresAllThatWasAcknowledged(t *testing.T) {
 	assert.Subset(t, harness.Ints(shop.Unchecked().All(load.wallet+"/entries?limit=500"), "transfer_id"), acknowledged)
 	shop.Post("/orders/1/apply/ship", nil).Want(200)
 	requireVerified(t, restored)
-}
-
-func TestVerifyReadsAWriteProtectedBackup(t *testing.T) {
-	t.Parallel()
-	c := harness.Start(t, harness.SQLite, harness.Options{})
-	trade(c)
-	folder, remove, err := testservers.TempDir()
-	require.NoError(t, err)
-	t.Cleanup(remove)
-	file := filepath.Join(folder, "backup.db")
-	require.Zero(t, c.Run("backup", file).Code)
-
-	verify := harness.Command(t.Context(), t, folder, nil, "verify", "--db", file)
-	if os.Geteuid() == 0 { // root may write to any file
-		const nobody = 65534
-		verify.Path = filepath.Join(folder, "orderd")
-		require.NoError(t, exec.Command("install", harness.Binary(t), verify.Path).Run()) // to where that user can reach it
-		require.NoError(t, errors.Join(os.Chown(folder, nobody, nobody), os.Chown(file, nobody, nobody)))
-		verify.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
-	}
-	require.NoError(t, errors.Join(os.Chmod(file, 0o400), os.Chmod(folder, 0o500)))
-	defer os.Chmod(folder, 0o700) //nolint:errcheck // only so that it can be removed
-	printed, err := verify.CombinedOutput()
-	require.NoError(t, err, "%s", printed)
 }
 
 func TestBackupRefusals(t *testing.T) {

@@ -25,7 +25,7 @@ func (c *copyCmd) Run(ctx context.Context) error {
 		return errors.New("copy goes from a SQLite path (--db) to a postgres:// URL (--to)")
 	}
 	// Exclusive, because a server would go on acknowledging writes that the copy lacks.
-	db, err := store.Open(ctx, store.Options{Source: c.DB, Exclusive: true})
+	db, err := store.Open(ctx, store.Options{Source: c.DB, Exclusive: true, ReadOnly: true})
 	if err != nil {
 		return err
 	}

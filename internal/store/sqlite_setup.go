@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/jmoiron/sqlx"
+	"github.com/mattn/go-sqlite3"
 )
 
 // writerPragmas are set and then read back: SQLite ignores a pragma that it does not know or cannot honour.
@@ -60,7 +61,7 @@ func (w *writer) setUp(ctx context.Context, opts Options) error {
 	}
 	const count = `SELECT count(*) AS total, count(*) FILTER (WHERE name = 'schema_format') AS ours FROM sqlite_schema`
 	if err := w.conn.GetContext(ctx, &tables, count); err != nil {
-		return fmt.Errorf("%s: %w", w.path, err)
+		return w.explain(err)
 	}
 	if tables.Ours == 0 && (tables.Total > 0 || !opts.Create) {
 		return fmt.Errorf("%s is not an orderd database", w.path)
@@ -71,7 +72,7 @@ func (w *writer) setUp(ctx context.Context, opts Options) error {
 		}
 		var got string
 		if _, err := w.conn.ExecContext(ctx, "PRAGMA "+pragma[0]+" = "+pragma[1]); err != nil {
-			return fmt.Errorf("%s: %w", w.path, err)
+			return w.explain(err)
 		}
 		if err := w.conn.GetContext(ctx, &got, "PRAGMA "+pragma[0]); err != nil || got != pragma[1] {
 			return errors.Join(fmt.Errorf("%s: PRAGMA %s is %q, not %s", w.path, pragma[0], got, pragma[1]), err)
@@ -89,6 +90,29 @@ func (w *writer) setUp(ctx context.Context, opts Options) error {
 	if err := checkFormat(w.path, found); err != nil {
 		return err
 	}
+	if opts.Create {
+		// SQLite opens a write-protected file without a word, and a server would seem ready yet refuse every write.
+		if _, err := w.conn.ExecContext(ctx, `DELETE FROM schema_format WHERE false`); codeOf(err) == sqlite3.ErrReadonly {
+			return w.explain(err)
+		}
+	}
 	w.raw.RegisterCommitHook(w.vetoStrayCommit)
 	return nil
+}
+
+// explain names the file that could not be set up, and what its owner can do.
+func (w *writer) explain(err error) error {
+	switch codeOf(err) {
+	case sqlite3.ErrBusy:
+		return fmt.Errorf("%s: %w: try again when the program that has it open, such as `orderd verify`, has ended", w.path, err)
+	case sqlite3.ErrReadonly:
+		return fmt.Errorf("%s: %w: this user must be able to write to it, to its folder, and to its -wal and -shm files", w.path, err)
+	}
+	return fmt.Errorf("%s: %w", w.path, err)
+}
+
+// codeOf is 0 for an error that is not SQLite's.
+func codeOf(err error) sqlite3.ErrNo {
+	cause, _ := errors.AsType[sqlite3.Error](err)
+	return cause.Code
 }

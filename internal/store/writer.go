@@ -137,7 +137,7 @@ func (w *writer) runBatch(ctx context.Context, batch []*job) []*job {
 func (w *writer) begin(ctx context.Context) {
 	for started := time.Now(); ; w.broken = nil {
 		w.control(ctx, "BEGIN IMMEDIATE")
-		if cause, _ := errors.AsType[sqlite3.Error](w.broken); cause.Code != sqlite3.ErrBusy || time.Since(started) > w.patience {
+		if codeOf(w.broken) != sqlite3.ErrBusy || time.Since(started) > w.patience {
 			return
 		}
 	}

@@ -1,0 +1,91 @@
+package tests
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"syscall"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"orderd/internal/testservers"
+	"orderd/tests/harness"
+)
+
+// backUp makes a backup that is alone in its folder. run runs orderd on it as its owner, who is not root: root may write to any file.
+func backUp(t *testing.T) (file string, run func(args ...string) (string, error)) {
+	t.Helper()
+	c := harness.Start(t, harness.SQLite, harness.Options{})
+	trade(c)
+	folder, remove, err := testservers.TempDir()
+	require.NoError(t, err)
+	t.Cleanup(remove)
+	file = filepath.Join(folder, "backup.db")
+	require.Zero(t, c.Run("backup", file).Code)
+
+	program, owner := harness.Binary(t), new(syscall.SysProcAttr)
+	if os.Geteuid() == 0 {
+		const nobody = 65534
+		program, owner.Credential = filepath.Join(folder, "orderd"), &syscall.Credential{Uid: nobody, Gid: nobody}
+		require.NoError(t, exec.Command("install", harness.Binary(t), program).Run()) // to where that user can reach it
+		require.NoError(t, errors.Join(os.Chown(folder, nobody, nobody), os.Chown(file, nobody, nobody)))
+	}
+	return file, func(args ...string) (string, error) {
+		ctx, cancel := context.WithTimeout(t.Context(), harness.Patience)
+		defer cancel()
+		cmd := harness.Command(ctx, t, folder, []string{"ORDERD_DB=" + file, "ORDERD_LISTEN=127.0.0.1:0"}, args...)
+		cmd.Path, cmd.SysProcAttr = program, owner
+		printed, err := cmd.CombinedOutput()
+		return string(printed), err
+	}
+}
+
+func TestVerifyReadsAWriteProtectedBackup(t *testing.T) {
+	t.Parallel()
+	file, run := backUp(t)
+	require.NoError(t, errors.Join(os.Chmod(file, 0o400), os.Chmod(filepath.Dir(file), 0o500)))
+	defer os.Chmod(filepath.Dir(file), 0o700) //nolint:errcheck // only so that it can be removed
+	printed, err := run("verify")
+	require.NoError(t, err, printed)
+}
+
+func TestCopyLeavesAWriteProtectedBackupAlone(t *testing.T) {
+	t.Parallel()
+	harness.Needs(t, harness.Postgres)
+	file, run := backUp(t)
+	require.NoError(t, os.Chmod(file, 0o400))
+	printed, err := run("copy", "--to", testservers.PostgresURL(t))
+	require.NoError(t, err, printed)
+	require.NoFileExists(t, file+"-shm")
+}
+
+func TestAServerRefusesAWriteProtectedDatabase(t *testing.T) {
+	t.Parallel()
+	file, run := backUp(t)
+	refused := func(protected string) {
+		require.NoError(t, os.Chmod(protected, 0o400))
+		printed, err := run("serve")
+		require.Error(t, err)
+		require.Contains(t, printed, "must be able to write", protected)
+		require.NoError(t, os.Chmod(protected, 0o600))
+	}
+	refused(file)
+	printed, err := run("keys", "create", "shop", "--role", "backend") // switches it to WAL
+	require.NoError(t, err, printed)
+	refused(file)
+	refused(file + "-shm")
+}
+
+func TestAServerNamesWhatKeepsItFromARestoredBackup(t *testing.T) {
+	t.Parallel()
+	file, run := backUp(t)
+	reader := harness.New(t, harness.SQLite, harness.Options{})
+	reader.DB = file
+	reader.Exec("BEGIN; SELECT count(*) FROM orders")
+	printed, err := run("serve")
+	require.Error(t, err)
+	require.Contains(t, printed, "such as `orderd verify`")
+}
