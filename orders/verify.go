@@ -12,6 +12,7 @@ import (
 
 // Checks are the invariants of orders and payments.
 var Checks = []store.Check{
+	// The engines share no way to read JSON, so LIKE matches the members of an event as recordPayment writes them.
 	store.QueryCheck("payments", `
 		SELECT 'payment ' || id || ': ' || CASE
 			WHEN refunded <> summed THEN 'refunded is ' || refunded || ', but its refunds sum to ' || summed
