@@ -15,7 +15,7 @@ import (
 	"orderd/tests/harness"
 )
 
-// backUp makes a backup that is alone in its folder. run runs orderd on it as its owner, who is not root: root may write to any file.
+// backUp makes a backup in a folder of its own. run runs orderd on it as its owner, who is not root: root may write to any file.
 func backUp(t *testing.T) (file string, run func(args ...string) (string, error)) {
 	t.Helper()
 	c := harness.Start(t, harness.SQLite, harness.Options{})
@@ -26,18 +26,15 @@ func backUp(t *testing.T) (file string, run func(args ...string) (string, error)
 	file = filepath.Join(folder, "backup.db")
 	require.Zero(t, c.Run("backup", file).Code)
 
-	program, owner := harness.Binary(t), new(syscall.SysProcAttr)
-	if os.Geteuid() == 0 {
-		const nobody = 65534
-		program, owner.Credential = filepath.Join(folder, "orderd"), &syscall.Credential{Uid: nobody, Gid: nobody}
-		require.NoError(t, exec.Command("install", harness.Binary(t), program).Run()) // to where that user can reach it
-		require.NoError(t, errors.Join(os.Chown(folder, nobody, nobody), os.Chown(file, nobody, nobody)))
-	}
+	owner, err := testservers.Unprivileged(folder, file)
+	require.NoError(t, err)
+	program := filepath.Join(folder, "orderd")
+	require.NoError(t, exec.Command("install", harness.Binary(t), program).Run()) // to where the owner can reach it
 	return file, func(args ...string) (string, error) {
 		ctx, cancel := context.WithTimeout(t.Context(), harness.Patience)
 		defer cancel()
 		cmd := harness.Command(ctx, t, folder, []string{"ORDERD_DB=" + file, "ORDERD_LISTEN=127.0.0.1:0"}, args...)
-		cmd.Path, cmd.SysProcAttr = program, owner
+		cmd.Path, cmd.SysProcAttr = program, &syscall.SysProcAttr{Credential: owner}
 		printed, err := cmd.CombinedOutput()
 		return string(printed), err
 	}

@@ -40,7 +40,7 @@ type Server struct {
 
 	dir       string
 	removeDir func()
-	user      *syscall.Credential // nil unless we are root, as whom PostgreSQL and memcached refuse to run
+	user      *syscall.Credential // never root, as whom PostgreSQL and memcached refuse to run
 	argv      []string
 	stop      syscall.Signal
 	kill      syscall.Signal
@@ -58,8 +58,14 @@ func newServer() (*Server, error) {
 	if s.dir, s.removeDir, err = TempDir(); err != nil {
 		return nil, err
 	}
+	s.user, err = Unprivileged(s.dir)
+	return s, err
+}
+
+// Unprivileged returns the user to run a program as: this one, or nobody in place of root, who is then given the paths.
+func Unprivileged(paths ...string) (*syscall.Credential, error) {
 	if os.Geteuid() != 0 {
-		return s, nil
+		return &syscall.Credential{Uid: uint32(os.Geteuid()), Gid: uint32(os.Getegid()), NoSetGroups: true}, nil
 	}
 	nobody, err := user.Lookup("nobody")
 	if err != nil {
@@ -67,8 +73,12 @@ func newServer() (*Server, error) {
 	}
 	uid, _ := strconv.Atoi(nobody.Uid)
 	gid, _ := strconv.Atoi(nobody.Gid)
-	s.user = &syscall.Credential{Uid: uint32(uid), Gid: uint32(gid)}
-	return s, os.Chown(s.dir, uid, gid)
+	for _, path := range paths {
+		if err := os.Chown(path, uid, gid); err != nil {
+			return nil, err
+		}
+	}
+	return &syscall.Credential{Uid: uint32(uid), Gid: uint32(gid)}, nil
 }
 
 // Start starts a stopped server and returns once it answers.
