@@ -63,26 +63,35 @@ func TestAServerRefusesAWriteProtectedDatabase(t *testing.T) {
 	t.Parallel()
 	file, run := backUp(t)
 	refused := func(protected string) {
-		require.NoError(t, os.Chmod(protected, 0o400))
+		require.NoError(t, os.Chmod(protected, 0o500))
 		printed, err := run("serve")
 		require.Error(t, err)
-		require.Contains(t, printed, "must be able to write", protected)
-		require.NoError(t, os.Chmod(protected, 0o600))
+		require.Contains(t, printed, "must be able to write to "+protected+":")
+		require.NoError(t, os.Chmod(protected, 0o700))
+
+		printed, err = run("keys", "create", "shop", "--role", "backend")
+		require.NoError(t, err, "the refusal leaves nothing in the way: %s", printed)
 	}
 	refused(file)
-	printed, err := run("keys", "create", "shop", "--role", "backend") // switches it to WAL
-	require.NoError(t, err, printed)
-	refused(file)
-	refused(file + "-shm")
+	refused(file) // which that write has switched to WAL
+	refused(filepath.Dir(file))
+	for _, beside := range []string{file + "-wal", file + "-shm"} {
+		require.NoError(t, os.WriteFile(beside, nil, 0o600))
+		_, err := testservers.Unprivileged(beside)
+		require.NoError(t, err)
+		refused(beside)
+	}
 }
 
 func TestAServerNamesWhatKeepsItFromARestoredBackup(t *testing.T) {
 	t.Parallel()
-	file, run := backUp(t)
-	reader := harness.New(t, harness.SQLite, harness.Options{})
-	reader.DB = file
-	reader.Exec("BEGIN; SELECT count(*) FROM orders")
-	printed, err := run("serve")
-	require.Error(t, err)
-	require.Contains(t, printed, "such as `orderd verify`")
+	for _, holding := range []string{"BEGIN; SELECT count(*) FROM orders", "BEGIN EXCLUSIVE"} {
+		file, run := backUp(t)
+		other := harness.New(t, harness.SQLite, harness.Options{})
+		other.DB = file
+		other.Exec(holding)
+		printed, err := run("serve")
+		require.Error(t, err)
+		require.Contains(t, printed, "such as `orderd verify`", holding)
+	}
 }

@@ -32,6 +32,11 @@ func openSQLite(ctx context.Context, opts Options) (_ *sqlite, err error) {
 	if err != nil {
 		return nil, err
 	}
+	if !opts.ReadOnly {
+		if err := checkWritable(path); err != nil {
+			return nil, err
+		}
+	}
 	// The lock is on a file of its own: opening and closing the database's would drop SQLite's locks on it.
 	e := &sqlite{guard: flock.New(path + ".lock")}
 	defer func() {

@@ -44,7 +44,7 @@ func openWriter(ctx context.Context, e engine, path string, opts Options) (*writ
 		w.patience = serverPatience
 	}
 	if w.connection, err = connect(ctx, pool); err != nil {
-		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), pool.Close())
+		return nil, errors.Join(w.explain(err), pool.Close())
 	}
 	if err := w.setUp(ctx, opts); err != nil {
 		return nil, errors.Join(err, w.close(), pool.Close())
@@ -89,12 +89,6 @@ func (w *writer) setUp(ctx context.Context, opts Options) error {
 	}
 	if err := checkFormat(w.path, found); err != nil {
 		return err
-	}
-	if opts.Create {
-		// SQLite opens a write-protected file without a word, and a server would seem ready yet refuse every write.
-		if _, err := w.conn.ExecContext(ctx, `DELETE FROM schema_format WHERE false`); codeOf(err) == sqlite3.ErrReadonly {
-			return w.explain(err)
-		}
 	}
 	w.raw.RegisterCommitHook(w.vetoStrayCommit)
 	return nil
