@@ -65,121 +65,53 @@ linters:
           deny:
             - {pkg: orderd/internal/testservers, desc: for tests and benchmarks}
             - {pkg: github.com/getkin/kin-openapi, desc: too slow on OpenAPI 3.1 for the server}
-        server-line:
-          files: ["**/internal/server/*.go", "**/internal/admin/*.go", "!$test"]
-          deny:
-            - {pkg: orderd/internal/cli}
-            - {pkg: orderd/internal/server}
-            - {pkg: orderd/internal/admin}
-        stripe-line:
-          files: ["**/internal/stripe/*.go", "!$test"]
-          deny:
-            - {pkg: orderd/internal/cli}
-            - {pkg: orderd/internal/server}
-            - {pkg: orderd/internal/admin}
-        orders-line:
-          files: ["**/orders/*.go", "!$test"]
-          deny:
-            - {pkg: orderd/internal/cli}
-            - {pkg: orderd/internal/server}
-            - {pkg: orderd/internal/admin}
-            - {pkg: orderd/internal/stripe}
-        articles-line:
-          files: ["**/articles/*.go", "**/internal/wallets/*.go", "**/internal/webhooks/*.go", "!$test"]
-          deny:
-            - {pkg: orderd/internal/cli}
-            - {pkg: orderd/internal/server}
-            - {pkg: orderd/internal/admin}
-            - {pkg: orderd/internal/stripe}
-            - {pkg: orderd/orders}
-            - {pkg: orderd/articles}
-            - {pkg: orderd/internal/wallets}
-            - {pkg: orderd/internal/webhooks}
-        leases-line:
-          files: ["**/internal/leases/*.go", "**/internal/limits/*.go", "**/internal/auth/*.go", "!$test"]
-          deny:
-            - {pkg: orderd/internal/cli}
-            - {pkg: orderd/internal/server}
-            - {pkg: orderd/internal/admin}
-            - {pkg: orderd/internal/stripe}
-            - {pkg: orderd/orders}
-            - {pkg: orderd/articles}
-            - {pkg: orderd/internal/wallets}
-            - {pkg: orderd/internal/webhooks}
-            - {pkg: orderd/internal/leases}
-            - {pkg: orderd/internal/limits}
-            - {pkg: orderd/internal/auth}
-        events-line:
-          files: ["**/internal/events/*.go", "**/internal/idempotency/*.go", "!$test"]
-          deny:
-            - {pkg: orderd/internal/cli}
-            - {pkg: orderd/internal/server}
-            - {pkg: orderd/internal/admin}
-            - {pkg: orderd/internal/stripe}
-            - {pkg: orderd/orders}
-            - {pkg: orderd/articles}
-            - {pkg: orderd/internal/wallets}
-            - {pkg: orderd/internal/webhooks}
-            - {pkg: orderd/internal/leases}
-            - {pkg: orderd/internal/limits}
-            - {pkg: orderd/internal/auth}
-            - {pkg: orderd/internal/events}
-            - {pkg: orderd/internal/idempotency}
-        httpapi-line:
-          files: ["**/internal/httpapi/*.go", "!$test"]
-          deny:
-            - {pkg: orderd/internal/cli}
-            - {pkg: orderd/internal/server}
-            - {pkg: orderd/internal/admin}
-            - {pkg: orderd/internal/stripe}
-            - {pkg: orderd/orders}
-            - {pkg: orderd/articles}
-            - {pkg: orderd/internal/wallets}
-            - {pkg: orderd/internal/webhooks}
-            - {pkg: orderd/internal/leases}
-            - {pkg: orderd/internal/limits}
-            - {pkg: orderd/internal/auth}
-            - {pkg: orderd/internal/events}
-            - {pkg: orderd/internal/idempotency}
-        store-line:
-          files: ["**/internal/store/*.go", "!$test"]
-          deny:
-            - {pkg: orderd/internal/cli}
-            - {pkg: orderd/internal/server}
-            - {pkg: orderd/internal/admin}
-            - {pkg: orderd/internal/stripe}
-            - {pkg: orderd/orders}
-            - {pkg: orderd/articles}
-            - {pkg: orderd/internal/wallets}
-            - {pkg: orderd/internal/webhooks}
-            - {pkg: orderd/internal/leases}
-            - {pkg: orderd/internal/limits}
-            - {pkg: orderd/internal/auth}
-            - {pkg: orderd/internal/events}
-            - {pkg: orderd/internal/idempotency}
-            - {pkg: orderd/internal/httpapi}
-        lockmgr-line:
-          files: ["**/lockmgr/*.go", "**/ratelimit/*.go", "**/workflow/*.go", "!$test"]
-          deny:
-            - {pkg: orderd/internal}
-            - {pkg: orderd/orders}
-            - {pkg: orderd/articles}
-            - {pkg: orderd/lockmgr}
-            - {pkg: orderd/ratelimit}
-            - {pkg: orderd/workflow}
-        kv-line:
-          files: ["**/kv/**", "**/problem/*.go", "**/yamlfile/*.go", "**/internal/pace/*.go", "**/console/*.go", "**/docs/*.go", "!$test"]
-          deny:
-            - {pkg: orderd/internal}
-            - {pkg: orderd/orders}
-            - {pkg: orderd/articles}
-            - {pkg: orderd/lockmgr}
-            - {pkg: orderd/ratelimit}
-            - {pkg: orderd/workflow}
-            - {pkg: orderd/problem}
-            - {pkg: orderd/console}
-            - {pkg: orderd/docs}
-            - {pkg: orderd/yamlfile}
+        features:
+          files: ["**/payments/**", "**/fulfillment/**", "**/reports/**", "!$test"]
+          deny: [{pkg: orderd/app}]
+        orders:
+          files: ["**/orders/**", "!$test"]
+          deny: [{pkg: orderd/app}, {pkg: orderd/payments}, {pkg: orderd/fulfillment}, {pkg: orderd/reports}]
+        orders-without-http:
+          files: ["**/orders/*.go", "**/internal/commit/*.go", "**/internal/events/*.go", "**/internal/leases/*.go", "!$test"]
+          deny: [{pkg: net/http}, {pkg: orderd/internal/httpapi}, {pkg: orderd/orders/api}]
+        # From here down, each rule lists all that its packages may import of orderd.
+        below-orders:
+          files: ["**/articles/*.go", "**/wallets/*.go", "**/stock/*.go", "!$test"]
+          list-mode: lax
+          deny: &orderd [{pkg: orderd/}]
+          allow: [orderd/internal, orderd/problem]
+        services:
+          files: ["**/internal/feed/*.go", "**/internal/webhooks/*.go", "**/internal/auth/*.go", "**/internal/limits/*.go",
+                  "**/internal/leases/api/*.go", "!$test"]
+          list-mode: lax
+          deny: *orderd
+          allow: [orderd/internal/httpapi, orderd/internal/commit, orderd/internal/events, orderd/internal/leases$, orderd/internal/store,
+                  orderd/internal/access, orderd/internal/pace, orderd/internal/yamlfile, orderd/kv, orderd/lockmgr, orderd/ratelimit, orderd/problem]
+        httpapi:
+          files: ["**/internal/httpapi/**", "!$test"]
+          list-mode: lax
+          deny: *orderd
+          allow: [orderd/internal/commit, orderd/internal/events, orderd/internal/store, orderd/internal/access, orderd/internal/pace, orderd/problem]
+        commit:
+          files: ["**/internal/commit/*.go", "!$test"]
+          list-mode: lax
+          deny: *orderd
+          allow: [orderd/internal/events, orderd/internal/leases$, orderd/internal/store, orderd/internal/access, orderd/internal/pace,
+                  orderd/kv, orderd/lockmgr, orderd/problem]
+        store:
+          files: ["**/internal/events/*.go", "**/internal/leases/*.go", "**/internal/store/**", "!$test"]
+          list-mode: lax
+          deny: *orderd
+          allow: [orderd/internal/store, orderd/internal/access, orderd/internal/pace, orderd/kv, orderd/lockmgr, orderd/problem]
+        rules:
+          files: ["**/lockmgr/*.go", "**/ratelimit/*.go", "**/workflow/*.go", "**/kv/**", "!$test"]
+          list-mode: lax
+          deny: *orderd
+          allow: [orderd/kv, orderd/internal/access, orderd/internal/yamlfile]
+        leaves:
+          files: ["**/problem/*.go", "**/internal/access/*.go", "**/internal/yamlfile/*.go", "**/internal/pace/*.go", "**/console/*.go",
+                  "**/docs/*.go", "!$test"]
+          deny: *orderd
   exclusions:
     presets: [std-error-handling, common-false-positives]
     rules:

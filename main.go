@@ -8,7 +8,7 @@ import (
 	"os/signal"
 	"syscall"
 
-	"orderd/internal/cli"
+	"orderd/app/cli"
 )
 
 //go:embed schema.sql

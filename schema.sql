@@ -29,13 +29,17 @@ CREATE TABLE orders (
     created_at      INTEGER NOT NULL,
     updated_at      INTEGER NOT NULL,
     metadata        TEXT    NOT NULL,            -- JSON
-    lines           TEXT    NOT NULL             -- JSON
+    lines           TEXT    NOT NULL,            -- JSON
+    frequent        INTEGER NOT NULL DEFAULT 0   -- 1 if its customer already had 200 orders
 ) STRICT;
 CREATE UNIQUE INDEX orders_reference ON orders (reference) WHERE reference IS NOT NULL;
 -- Lists run in (created_at, id) order, so each filter's index also serves a date range and the cursor.
 CREATE INDEX orders_created   ON orders (created_at, id);
 CREATE INDEX orders_status    ON orders (status, created_at, id);
-CREATE INDEX orders_customer  ON orders (customer_id, created_at, id) WHERE customer_id IS NOT NULL;
+CREATE INDEX orders_customer  ON orders (customer_id, frequent, created_at, id) WHERE customer_id IS NOT NULL;
+-- A customer's orders in one status: the first 200 are few enough to look through, and the rest are in this index.
+-- So a shop may give all its guests one id, and only the transitions of such orders pay for the index.
+CREATE INDEX orders_frequent  ON orders (status, customer_id, created_at, id) WHERE frequent = 1;
 CREATE INDEX orders_attention ON orders (created_at, id) WHERE attention <> '';
 CREATE INDEX orders_timer     ON orders (timer_at, id) WHERE timer_at IS NOT NULL;
 
@@ -58,18 +62,22 @@ CREATE TABLE events (
     actor      TEXT    NOT NULL,
     request_id TEXT    NOT NULL,
     at         INTEGER NOT NULL,
-    data       TEXT    NOT NULL     -- JSON
+    data       TEXT    NOT NULL,    -- JSON
+    owner      TEXT,                -- the customer who may see it
+    other_owner TEXT                -- the second one, of a transfer between two customers
 ) STRICT;
 -- Stops a double transition even if the code above it is wrong.
 CREATE UNIQUE INDEX events_subject ON events (subject, version);
 -- The two types left out are so common that reading in position order finds them at once.
 CREATE INDEX events_type ON events (type, position) WHERE type <> 'order.created' AND type <> 'order.transitioned';
+CREATE INDEX events_owner       ON events (owner, position) WHERE owner IS NOT NULL;
+CREATE INDEX events_other_owner ON events (other_owner, position) WHERE other_owner IS NOT NULL;
 
 CREATE TABLE idempotency_keys (
     id          INTEGER PRIMARY KEY, -- keeps answers in order of age, apart from the randomly ordered key index
     actor       TEXT    NOT NULL,
     name        TEXT    NOT NULL,
-    fingerprint BLOB    NOT NULL,
+    fingerprint BLOB    NOT NULL,    -- empty if format 1 stored the key
     created_at  INTEGER NOT NULL,
     status      INTEGER NOT NULL,
     version     INTEGER NOT NULL,    -- the ETag; 0 for none
@@ -246,7 +254,8 @@ INSERT INTO sqlite_stat1 VALUES
     ('deliveries', 'deliveries_failed', '1000 500 1'),
     ('orders', 'orders_created', '1000000 1 1'),
     ('orders', 'orders_status', '1000000 200000 1 1'),
-    ('orders', 'orders_customer', '1000000 10 1 1'),
+    ('orders', 'orders_customer', '1000000 10 10 1 1'),
+    ('orders', 'orders_frequent', '1000 200 2 1 1'),
     ('orders', 'orders_reference', '1000000 1'),
     ('orders', 'orders_attention', '100 1 1'),
     ('orders', 'orders_timer', '1000 1 1');

@@ -5,7 +5,6 @@ package articles
 
 import (
 	"orderd/internal/events"
-	"orderd/internal/httpapi"
 	"orderd/internal/store"
 	"orderd/problem"
 )
@@ -39,16 +38,14 @@ func newContent(title, body *string) *content {
 // target is the article that a write aims at, and the terms on which it may hit.
 type target struct {
 	id      int64
-	version httpapi.Version
+	version events.Version
 	owner   *string
 }
 
 func subject(id int64) string { return events.Subject("article", id) }
 
 func find(from store.Reader, id int64) (*Article, error) {
-	a := &Article{}
-	row := store.Row{&a.ID, &a.Title, &a.Body, &a.Version, &a.Owner, &a.UpdatedAt}
-	return a, httpapi.FetchInto(row, from, "article", selectArticles+` WHERE id = ?`, id)
+	return store.Fetch[Article](from, "article", selectArticles+` WHERE id = ?`, id)
 }
 
 func create(tx *store.Tx, by events.Source, title, body string) (*Article, error) {

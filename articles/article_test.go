@@ -6,7 +6,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"orderd/internal/events"
-	"orderd/internal/httpapi"
 	"orderd/internal/store"
 	"orderd/internal/testservers"
 )
@@ -16,7 +15,7 @@ func TestTheVersionGuardAloneStopsALostUpdate(t *testing.T) {
 	db, err := store.Open(t.Context(), store.Options{Source: testservers.PostgresURL(t), Create: true})
 	require.NoError(t, err)
 	defer db.Close()
-	by, first := events.Source{Actor: "ann"}, target{id: 1, version: httpapi.Version{Number: 1, Given: true}}
+	by, first := events.Source{Actor: "ann"}, target{id: 1, version: events.Version{Number: 1, Given: true}}
 	require.NoError(t, db.Write(t.Context(), func(tx *store.Tx) error {
 		_, err := create(tx, by, "first", "")
 		return err

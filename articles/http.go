@@ -3,25 +3,23 @@ package articles
 import (
 	"strconv"
 
+	"orderd/internal/access"
 	"orderd/internal/events"
+	"orderd/internal/feed"
 	"orderd/internal/httpapi"
-	"orderd/internal/idempotency"
 	"orderd/internal/store"
 	"orderd/problem"
 )
 
 // Service serves articles.
-type Service struct {
-	db   *store.DB
-	keys *idempotency.Service
-}
+type Service struct{ db *store.DB }
 
 // New returns the service.
-func New(db *store.DB, keys *idempotency.Service) *Service { return &Service{db: db, keys: keys} }
+func New(db *store.DB) *Service { return &Service{db: db} }
 
 // Routes returns the routes under /articles.
 func (s *Service) Routes() []httpapi.Route {
-	const readers, writers = httpapi.Readers | httpapi.Editor, httpapi.Backend | httpapi.Editor
+	const readers, writers = access.Readers | access.Editor, access.Backend | access.Editor
 	return []httpapi.Route{
 		{Method: "GET", Path: "/articles/{id}", Roles: readers, Handle: s.get},
 		{Method: "PATCH", Path: "/articles/{id}", Roles: writers, Handle: s.patch},
@@ -72,8 +70,8 @@ func (s *Service) post(r *httpapi.Request) (httpapi.Answer, error) {
 	if err := r.DecodeIgnoringUnknown(&in, "title", "body"); err != nil {
 		return httpapi.Answer{}, err
 	}
-	return s.keys.Serve(r, func(tx *store.Tx) (httpapi.Answer, error) {
-		a, err := create(tx, events.SourceOf(r), in.Title.Value, *in.Body)
+	return r.Commit(func(tx *store.Tx) (httpapi.Answer, error) {
+		a, err := create(tx, r.Source(), in.Title.Value, *in.Body)
 		if err != nil {
 			return httpapi.Answer{}, err
 		}
@@ -90,8 +88,8 @@ func (s *Service) patch(r *httpapi.Request) (httpapi.Answer, error) {
 	if err := r.DecodeIgnoringUnknown(&in, "version", "title", "body"); err != nil {
 		return httpapi.Answer{}, err
 	}
-	return s.change(r, &in.Version, func(tx *store.Tx, t target) (httpapi.Answer, error) {
-		return show(update(tx, events.SourceOf(r), t, in.Title.Ptr(), in.Body.Value))
+	return s.change(r, in.Version, func(tx *store.Tx, t target) (httpapi.Answer, error) {
+		return show(update(tx, r.Source(), t, in.Title.Ptr(), in.Body.Value))
 	})
 }
 
@@ -106,25 +104,24 @@ func (s *Service) delete(r *httpapi.Request) (httpapi.Answer, error) {
 			return httpapi.Answer{}, problem.Invalid("", "The query parameter version must be an integer.")
 		}
 	}
-	return s.change(r, &version, func(tx *store.Tx, t target) (httpapi.Answer, error) {
-		return httpapi.NoContent(), remove(tx, events.SourceOf(r), t)
+	return s.change(r, version, func(tx *store.Tx, t target) (httpapi.Answer, error) {
+		return httpapi.NoContent(), remove(tx, r.Source(), t)
 	})
 }
 
 // change runs a write that must name the article's version.
 func (s *Service) change(
-	r *httpapi.Request, sent *httpapi.Opt[int64], write func(*store.Tx, target) (httpapi.Answer, error),
+	r *httpapi.Request, sent httpapi.Opt[int64], write func(*store.Tx, target) (httpapi.Answer, error),
 ) (httpapi.Answer, error) {
 	version, err := r.RequiredVersion(sent)
 	if err != nil {
 		return httpapi.Answer{}, err
 	}
 	t := target{id: r.PathID, version: version}
-	if r.Caller.Role == httpapi.Editor {
+	if r.Caller.Role == access.Editor {
 		t.owner = &r.Caller.Actor
 	}
-	answer, err := s.keys.Serve(r, func(tx *store.Tx) (httpapi.Answer, error) { return write(tx, t) })
-	return answer, events.ExplainStale(r.Context(), s.db, err)
+	return r.Commit(func(tx *store.Tx) (httpapi.Answer, error) { return write(tx, t) })
 }
 
 // history outlives the article, so that it can show who deleted it.
@@ -132,9 +129,9 @@ func (s *Service) history(r *httpapi.Request) (httpapi.Answer, error) {
 	if existed, err := events.Exists(s.db.Read(r.Context()), subject(r.PathID)); err != nil {
 		return httpapi.Answer{}, err
 	} else if !existed {
-		return httpapi.Answer{}, httpapi.NotFound("article", r.PathID)
+		return httpapi.Answer{}, problem.Missing("article", r.PathID)
 	}
-	return events.History(r, s.db, subject(r.PathID))
+	return feed.History(r, s.db, subject(r.PathID))
 }
 
 func show(a *Article, err error) (httpapi.Answer, error) {

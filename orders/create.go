@@ -1,65 +1,70 @@
 package orders
 
 import (
-	"github.com/go-json-experiment/json/jsontext"
+	"context"
+	"strings"
 
+	"orderd/internal/commit"
 	"orderd/internal/events"
-	"orderd/internal/httpapi"
 	"orderd/internal/store"
+	"orderd/problem"
 )
 
-type createInput struct {
-	Currency   httpapi.Opt[string] `json:"currency"`
-	Lines      []lineInput         `json:"lines"`
-	CustomerID *string             `json:"customer_id"`
-	Reference  *string             `json:"reference"`
-	Metadata   *jsontext.Value     `json:"metadata"`
+// isFrequent is 1 if the customer in its parameter has 200 orders already. schema.sql says what that mark is for.
+const isFrequent = `COALESCE((SELECT 1 FROM orders WHERE customer_id = ? AND frequent = 0 ORDER BY created_at, id LIMIT 1 OFFSET 199), 0)`
 
-	priced priced
-}
+var (
+	inserted    = columns[1:] // all but the id
+	insertOrder = `INSERT INTO orders (` + inserted.Join("") + `, frequent) VALUES (` + strings.Repeat("?, ", len(inserted)) + isFrequent + `)`
+)
 
-func (in *createInput) Check(f *httpapi.Faults) {
-	f.Currency("/currency", &in.Currency)
-	in.priced = price(f, in.Lines)
-	f.Name("/customer_id", in.CustomerID)
-	f.Name("/reference", in.Reference)
-	checkMetadata(f, in.Metadata)
-	if in.Metadata == nil {
-		in.Metadata = new(jsontext.Value("{}"))
-	}
-}
-
-// opening is the data of an order.created event.
-type opening Order
-
-func (o *opening) AppendJSON(b []byte) ([]byte, error) {
-	out := httpapi.NewObject(b)
-	out.Text("status", &o.Status)
-	out.Text("currency", &o.Currency)
-	out.Int("total", o.Total)
-	return out.End(), nil
-}
-
-// create takes no lock: until it commits, nobody else can know the order.
-func (s *Service) create(r *httpapi.Request) (httpapi.Answer, error) {
-	var in createInput
-	if err := r.Decode(&in); err != nil {
-		return httpapi.Answer{}, err
-	}
-	return s.keys.Serve(r, func(tx *store.Tx) (httpapi.Answer, error) {
-		o := &Order{
-			Version: 1, CustomerID: in.CustomerID, Reference: in.Reference, Currency: in.Currency.Value,
-			Lines: in.priced.lines, Total: in.priced.total, Metadata: store.JSON(*in.Metadata),
-			CreatedAt: tx.Now(), UpdatedAt: tx.Now(),
+// Create stores o, which has what its caller chose, as a new order in the workflow's first status, and fills in the rest.
+// It takes no lock: until it commits, nobody else can know the order.
+func (s *Service) Create(ctx context.Context, call *commit.Call, o *Order) error {
+	draft := *o
+	return s.writes.Run(ctx, call, commit.Write{Change: func(tx *store.Tx) error {
+		*o = draft
+		o.Reference, o.CreatedAt = nil, tx.Now()
+		e := &Edit{Order: o, Tx: tx, Call: call, Flow: s.Flow}
+		if err := e.SetReference(draft.Reference); err != nil {
+			return err
 		}
-		o.enter(s.flow, s.flow.Initial, "", tx.Now())
-		if err := insertOrder(tx, o); err != nil {
-			return httpapi.Answer{}, err
+		o.enter(s.Flow.State(s.Flow.Initial), tx.Now())
+		e.Record(events.OrderCreated, struct {
+			Status   string `json:"status"`
+			Currency string `json:"currency"`
+			Total    int64  `json:"total"`
+		}{o.Status, o.Currency, o.Total})
+		if err := tx.Insert(&o.ID, insertOrder, append(inserted.Values(o), o.CustomerID)...); err != nil {
+			return err
 		}
-		err := events.Append(tx, events.SourceOf(r), events.Change{
-			Type: events.OrderCreated, Subject: subject(o.ID), Version: 1, Changed: o.changedSince(&Order{}),
-			Data: (*opening)(o),
-		})
-		return httpapi.Created("/orders", o.ID, shown{o, s.flow, r.Caller.Role}).WithVersion(1), err
-	})
+		return e.appendEvents()
+	}})
+}
+
+// SetReference refuses a reference that is taken. Of two writes that both find it free, the unique index sends one back here.
+func (e *Edit) SetReference(reference *string) error {
+	if reference != nil && !store.Same(reference, e.Reference) {
+		var owner int64
+		switch taken, err := e.Tx.Find(&owner, `SELECT id FROM orders WHERE reference = ?`, reference); {
+		case err != nil:
+			return err
+		case taken:
+			return problem.Duplicate.New("Order %d already has this reference.", owner)
+		}
+	}
+	e.Reference = reference
+	return nil
+}
+
+// SetCustomer gives the order to a customer, or to none.
+func (e *Edit) SetCustomer(id *string) error {
+	if store.Same(id, e.CustomerID) {
+		return nil
+	}
+	e.CustomerID = id
+	if err := e.Tx.Exec(`UPDATE orders SET frequent = `+isFrequent+` WHERE id = ?`, id, e.ID); err != nil {
+		return err
+	}
+	return events.SetOwner(e.Tx, Subject(e.ID), id)
 }

@@ -8,25 +8,25 @@ const (
 	voided  = "voided"
 )
 
-// held is the money that the shop has for the order, in the order's currency.
-func (o *Order) held() int64 { return o.AmountPaid - o.AmountRefunded }
+// Held is the money that the shop has for the order, in the order's currency.
+func (o *Order) Held() int64 { return o.AmountPaid - o.AmountRefunded }
 
 func (o *Order) amountDue() int64 {
 	if o.Settlement != "" {
 		return 0
 	}
-	return max(0, o.Total-o.held())
+	return max(0, o.Total-o.Held())
 }
 
 func (o *Order) refundDue() int64 {
 	if o.Settlement == voided {
-		return o.held()
+		return o.Held()
 	}
-	return max(0, o.held()-o.Total)
+	return max(0, o.Held()-o.Total)
 }
 
 // covered reports whether real money pays for the whole order. A free order is not paid until someone says so.
-func (o *Order) covered() bool { return o.held() > 0 && o.held() >= o.Total }
+func (o *Order) covered() bool { return o.Held() > 0 && o.Held() >= o.Total }
 
 // holdsProviderMoney reports whether the order has money that orderd cannot give back by itself.
 func (o *Order) holdsProviderMoney() bool { return o.ProviderHeld > 0 || o.ForeignHeld > 0 }
@@ -36,12 +36,12 @@ func (o *Order) attention(editable bool) store.Words {
 	return store.Words("").
 		Add("refund_due", o.refundDue() > 0).
 		Add("underpaid", o.ProviderHeld > 0 && o.amountDue() > 0).
-		Add("paid_early", editable && o.held() > 0).
+		Add("paid_early", editable && o.Held() > 0).
 		Add("wrong_currency", o.ForeignHeld > 0)
 }
 
-// count adds a payment, as it stands, to the order's sums; with a sign of -1 it takes it out again.
-func (o *Order) count(p *Payment, sign int64) {
+// Count adds a payment, as it stands, to the order's sums. With a sign of -1 it takes the payment out again.
+func (o *Order) Count(p Share, sign int64) {
 	left := p.Amount - p.Refunded
 	if p.Currency != o.Currency {
 		o.ForeignHeld += sign * min(left, 1)
@@ -49,7 +49,14 @@ func (o *Order) count(p *Payment, sign int64) {
 	}
 	o.AmountPaid += sign * p.Amount
 	o.AmountRefunded += sign * p.Refunded
-	if p.WalletID == nil {
+	if !p.FromWallet {
 		o.ProviderHeld += sign * left
 	}
+}
+
+// Share is what one payment adds to an order's sums.
+type Share struct {
+	Amount, Refunded int64
+	Currency         string
+	FromWallet       bool
 }

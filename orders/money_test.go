@@ -9,11 +9,11 @@ import (
 )
 
 func TestMoneyFormulas(t *testing.T) {
-	bank := func(amount, refunded int64) Payment {
-		return Payment{Amount: amount, Refunded: refunded, Currency: "EUR"}
+	bank := func(amount, refunded int64) Share {
+		return Share{Amount: amount, Refunded: refunded, Currency: "EUR"}
 	}
-	wallet := func(amount int64) Payment { return Payment{Amount: amount, Currency: "EUR", WalletID: new(int64(1))} }
-	dollars := func(refunded int64) Payment { return Payment{Amount: 100, Refunded: refunded, Currency: "USD"} }
+	wallet := func(amount int64) Share { return Share{Amount: amount, Currency: "EUR", FromWallet: true} }
+	dollars := func(refunded int64) Share { return Share{Amount: 100, Refunded: refunded, Currency: "USD"} }
 	type figures struct {
 		amountDue, refundDue   int64
 		covered, providerMoney bool
@@ -23,35 +23,35 @@ func TestMoneyFormulas(t *testing.T) {
 		total      int64
 		settlement string
 		editable   bool
-		payments   []Payment
+		payments   []Share
 		want       figures
 	}{
 		"unpaid":                        {100, "", false, nil, figures{amountDue: 100}},
 		"free":                          {0, "", false, nil, figures{}},
 		"said to be paid elsewhere":     {100, settled, false, nil, figures{}},
-		"paid exactly":                  {100, settled, false, []Payment{bank(100, 0)}, figures{0, 0, true, true, ""}},
-		"one short":                     {100, "", false, []Payment{bank(99, 0)}, figures{1, 0, false, true, "underpaid"}},
-		"one over":                      {100, settled, false, []Payment{bank(101, 0)}, figures{0, 1, true, true, "refund_due"}},
-		"the excess refunded":           {100, settled, false, []Payment{bank(150, 50)}, figures{0, 0, true, true, ""}},
-		"part from a wallet":            {100, "", false, []Payment{wallet(30)}, figures{amountDue: 70}},
-		"split tender":                  {100, "", false, []Payment{wallet(30), bank(70, 0)}, figures{0, 0, true, true, ""}},
-		"refunded before it is settled": {100, "", false, []Payment{bank(60, 60)}, figures{amountDue: 100}},
-		"refunded after it is settled":  {100, settled, false, []Payment{bank(100, 40)}, figures{providerMoney: true}},
-		"voided with money":             {100, voided, false, []Payment{bank(100, 40)}, figures{0, 60, false, true, "refund_due"}},
-		"voided and refunded":           {100, voided, false, []Payment{bank(100, 100)}, figures{}},
-		"part paid in the cart":         {100, "", true, []Payment{bank(10, 0)}, figures{90, 0, false, true, "underpaid,paid_early"}},
-		"paid for an emptied cart":      {0, "", true, []Payment{bank(10, 0)}, figures{0, 10, true, true, "refund_due,paid_early"}},
-		"another currency":              {100, "", false, []Payment{dollars(99)}, figures{100, 0, false, true, "wrong_currency"}},
-		"another currency, refunded":    {100, "", false, []Payment{dollars(100)}, figures{amountDue: 100}},
+		"paid exactly":                  {100, settled, false, []Share{bank(100, 0)}, figures{0, 0, true, true, ""}},
+		"one short":                     {100, "", false, []Share{bank(99, 0)}, figures{1, 0, false, true, "underpaid"}},
+		"one over":                      {100, settled, false, []Share{bank(101, 0)}, figures{0, 1, true, true, "refund_due"}},
+		"the excess refunded":           {100, settled, false, []Share{bank(150, 50)}, figures{0, 0, true, true, ""}},
+		"part from a wallet":            {100, "", false, []Share{wallet(30)}, figures{amountDue: 70}},
+		"split tender":                  {100, "", false, []Share{wallet(30), bank(70, 0)}, figures{0, 0, true, true, ""}},
+		"refunded before it is settled": {100, "", false, []Share{bank(60, 60)}, figures{amountDue: 100}},
+		"refunded after it is settled":  {100, settled, false, []Share{bank(100, 40)}, figures{providerMoney: true}},
+		"voided with money":             {100, voided, false, []Share{bank(100, 40)}, figures{0, 60, false, true, "refund_due"}},
+		"voided and refunded":           {100, voided, false, []Share{bank(100, 100)}, figures{}},
+		"part paid in the cart":         {100, "", true, []Share{bank(10, 0)}, figures{90, 0, false, true, "underpaid,paid_early"}},
+		"paid for an emptied cart":      {0, "", true, []Share{bank(10, 0)}, figures{0, 10, true, true, "refund_due,paid_early"}},
+		"another currency":              {100, "", false, []Share{dollars(99)}, figures{100, 0, false, true, "wrong_currency"}},
+		"another currency, refunded":    {100, "", false, []Share{dollars(100)}, figures{amountDue: 100}},
 	} {
 		unpaid := Order{Total: c.total, Settlement: c.settlement, Currency: "EUR"}
 		o := unpaid
 		for _, p := range c.payments {
-			o.count(&p, +1)
+			o.Count(p, +1)
 		}
 		assert.Equal(t, c.want, figures{o.amountDue(), o.refundDue(), o.covered(), o.holdsProviderMoney(), o.attention(c.editable)}, name)
 		for _, p := range c.payments {
-			o.count(&p, -1)
+			o.Count(p, -1)
 		}
 		assert.Equal(t, unpaid, o, name)
 	}

@@ -1,54 +1,110 @@
-// Package orders is orderd's main job: orders, their transitions, their payments and their timers.
+// Package orders is orderd's main job: an order, its money, its transitions and its timers. It knows no HTTP; orders/api does.
 //
-// Read transition.go first. Every write to an order goes through the one function there.
+// Read update.go first. Every write to an order goes through the one function there.
 package orders
 
 import (
+	"context"
+
+	"orderd/internal/access"
+	"orderd/internal/commit"
 	"orderd/internal/events"
-	"orderd/internal/idempotency"
-	"orderd/internal/leases"
 	"orderd/internal/store"
+	"orderd/problem"
 	"orderd/workflow"
 )
 
-// Order is an order as it is stored. view.go has what callers see of it, and schema.sql explains the columns.
+// Order is an order. schema.sql explains the columns, and api/view.go has what callers see.
+//
+// The tag db names a field's column, and is all that reading and saving it take.
+// The tag member gives the name under which a change to the field is reported.
 type Order struct {
 	ID             int64       `db:"id"`
-	Status         string      `db:"status"`
+	Status         string      `db:"status"          member:"status"`
 	Version        int64       `db:"version"`
-	CustomerID     *string     `db:"customer_id"`
-	Reference      *string     `db:"reference"`
+	CustomerID     *string     `db:"customer_id"     member:"customer_id"`
+	Reference      *string     `db:"reference"       member:"reference"`
 	Currency       string      `db:"currency"`
-	Total          int64       `db:"total"`
-	AmountPaid     int64       `db:"amount_paid"`
-	AmountRefunded int64       `db:"amount_refunded"`
+	Lines          Lines       `db:"lines"           member:"lines"`
+	Total          int64       `db:"total"           member:"total"`
+	AmountPaid     int64       `db:"amount_paid"     member:"amount_paid"`
+	AmountRefunded int64       `db:"amount_refunded" member:"amount_refunded"`
+	AmountDue      int64       `db:"-"               member:"amount_due"`
+	RefundDue      int64       `db:"-"               member:"refund_due"`
 	ProviderHeld   int64       `db:"provider_held"`
 	ForeignHeld    int64       `db:"foreign_held"`
 	Settlement     string      `db:"settlement"`
-	Attention      store.Words `db:"attention"`
-	DueAt          *store.Time `db:"due_at"`
+	Attention      store.Words `db:"attention"       member:"attention"`
+	Metadata       store.JSON  `db:"metadata"        member:"metadata"`
+	DueAt          *store.Time `db:"due_at"          member:"due_at"`
+	TimerAt        *store.Time `db:"timer_at"`
 	CreatedAt      store.Time  `db:"created_at"`
 	UpdatedAt      store.Time  `db:"updated_at"`
-	// Metadata and Lines stay encoded, as most writes and all reads only pass them on.
-	Metadata store.JSON `db:"metadata"`
-	Lines    store.JSON `db:"lines"`
 }
 
-// Service serves orders and payments.
+var (
+	columns = store.Tagged[Order]("db")
+	members = store.Tagged[Order]("member")
+
+	// Select reads whole orders. Call Derive on each.
+	Select = `SELECT ` + columns.Join("") + ` FROM orders`
+)
+
+// Service reads and writes orders.
 type Service struct {
+	Flow *workflow.Workflow
+
 	db     *store.DB
-	flow   *workflow.Workflow
-	counts counts
-	locks  *leases.Service
-	keys   *idempotency.Service
-	// selfReporting is the provider whose refunds arrive by webhook, and so may not be entered by hand.
-	selfReporting string
+	writes *commit.Service
+	onVoid func(*Edit) error
 }
 
-// New returns the service.
-func New(db *store.DB, flow *workflow.Workflow, locks *leases.Service, keys *idempotency.Service) *Service {
-	return &Service{db: db, flow: flow, counts: newCounts(flow), locks: locks, keys: keys}
+// New returns the service. onVoid runs in the commit of each transition that voids an order.
+func New(db *store.DB, flow *workflow.Workflow, writes *commit.Service, onVoid func(*Edit) error) *Service {
+	for _, t := range flow.Transitions {
+		transitions.WithLabelValues(t.Name) // so that each is reported from the start
+	}
+	return &Service{Flow: flow, db: db, writes: writes, onVoid: onVoid}
 }
 
-// subject names an order's events, and its lock.
-func subject(id int64) string { return events.Subject("order", id) }
+// Subject names an order's events, and its lock.
+func Subject(id int64) string { return events.Subject("order", id) }
+
+// Find returns an order, or a 404 if there is none that caller may know of.
+func (s *Service) Find(ctx context.Context, caller *access.Caller, id int64) (*Order, error) {
+	o, err := store.Fetch[Order](s.db.Read(ctx), "order", Select+` WHERE id = ?`, id)
+	if err != nil {
+		return nil, err
+	}
+	return o, s.admit(caller, o)
+}
+
+// admit finishes reading an order for a caller. To a customer, another's order does not exist.
+func (s *Service) admit(caller *access.Caller, o *Order) error {
+	if !caller.Sees(o.CustomerID) {
+		return problem.Missing("order", o.ID)
+	}
+	o.Derive(s.Flow)
+	return nil
+}
+
+// Derive works out the fields that are not stored.
+func (o *Order) Derive(flow *workflow.Workflow) {
+	// An order owes its total again in a status in which it is still to be paid. That holds for stored orders too:
+	// a new workflow may let a cancelled order be paid, and that must not be free.
+	if o.Settlement != "" && (flow.Editable(o.Status) || flow.Leaves(o.Status, workflow.Settle)) {
+		o.Settlement = ""
+	}
+	o.AmountDue, o.RefundDue = o.amountDue(), o.refundDue()
+}
+
+// StoredStatuses returns the statuses that orders have. It hops along the index, one look-up a status.
+func StoredStatuses(ctx context.Context, db *store.DB) (statuses []string, err error) {
+	err = db.Read(ctx).Select(&statuses, `
+		WITH RECURSIVE seen (status) AS (
+			SELECT min(status) FROM orders
+			UNION ALL
+			SELECT (SELECT min(status) FROM orders WHERE status > seen.status) FROM seen WHERE seen.status IS NOT NULL
+		) SELECT status FROM seen WHERE status IS NOT NULL`)
+	return statuses, err
+}

@@ -8,8 +8,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"orderd/internal/commit"
 	"orderd/internal/events"
-	"orderd/internal/httpapi"
 	"orderd/internal/pace"
 	"orderd/internal/store"
 	"orderd/problem"
@@ -72,12 +72,12 @@ func (s *Service) fireDue(ctx context.Context) error {
 }
 
 func (s *Service) fireTimer(ctx context.Context, t timer) {
-	c := systemCall(events.Source{Actor: "timer", RequestID: httpapi.NewRequestID()})
-	_, err := s.write(ctx, c, t.OrderID, (*edit).timeOut)
+	call := commit.System("timer", events.NewRequestID())
+	_, err := s.Update(ctx, call, t.OrderID, (*Edit).timeOut)
 	if err == nil || ctx.Err() != nil || problem.Locked.Matches(err) || problem.Unavailable.Matches(err) {
 		return // if it is still due, the next pass finds it
 	}
-	slog.ErrorContext(ctx, "a timer failed, and will be tried again", "order", t.OrderID, "request_id", c.by.RequestID, "error", err)
+	slog.ErrorContext(ctx, "a timer failed, and will be tried again", "order", t.OrderID, "request_id", call.RequestID, "error", err)
 	// If this fails too, the next try merely comes sooner.
 	_ = s.db.Write(ctx, func(tx *store.Tx) error {
 		return tx.Exec(`UPDATE orders SET timer_at = ? WHERE id = ? AND timer_at = ?`, tx.Now().Add(timerBackoff), t.OrderID, t.At)
@@ -85,15 +85,16 @@ func (s *Service) fireTimer(ctx context.Context, t timer) {
 }
 
 // timeOut applies the status's timeout, if that is still due now that the order is locked.
-func (e *edit) timeOut() error {
-	if e.DueAt == nil || *e.DueAt > e.tx.Now() {
+func (e *Edit) timeOut() error {
+	if e.DueAt == nil || *e.DueAt > e.Tx.Now() {
 		return nil
 	}
-	if state := e.flow.State(e.Status); state != nil && state.Timeout != nil && !e.holdsProviderMoney() {
-		if blockers, err := e.fire(e.flow.Transition(state.Timeout.Apply), note{}); blockers == nil {
-			return err
+	if state := e.Flow.State(e.Status); state != nil && state.Timeout != nil && !e.holdsProviderMoney() {
+		if t := e.Flow.Transition(state.Timeout.Apply); e.Blockers(e.Flow, t, e.Call.Caller) == nil {
+			e.Want(Wish{Transition: t})
+			return nil
 		}
 	}
 	// The timer rests, and due_at stays. The order's next change sets it again.
-	return e.tx.Exec(`UPDATE orders SET timer_at = NULL WHERE id = ? AND version = ?`, e.ID, e.Version)
+	return e.Tx.Exec(`UPDATE orders SET timer_at = NULL WHERE id = ? AND version = ?`, e.ID, e.Version)
 }

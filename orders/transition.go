@@ -1,63 +1,104 @@
 package orders
 
 import (
-	"context"
-	"time"
+	"fmt"
 
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+
+	"orderd/internal/access"
 	"orderd/internal/events"
-	"orderd/internal/httpapi"
-	"orderd/internal/leases"
 	"orderd/internal/store"
+	"orderd/problem"
+	"orderd/workflow"
 )
 
-// write is the way that every change reaches an order, from a request, a webhook or a timer:
-// lock, read, change, guarded UPDATE, events, commit.
-//
-// The lock makes the usual case orderly. It can lapse under a paused process, so the version in the UPDATE's WHERE
-// is what makes every case right: a write that read an old order changes nothing, and is run again on the new one.
-func (s *Service) write(ctx context.Context, c *call, id int64, change func(*edit) error) (answer httpapi.Answer, err error) {
-	name := subject(id)
-	err = s.locks.Hold(ctx, name, func(wait time.Duration) error {
-		answer, err = s.keys.Write(ctx, c.key, func(tx *store.Tx) (httpapi.Answer, error) {
-			if err := tx.Lock(name, wait); err != nil { // holds across nodes, whatever becomes of --kv
-				return httpapi.Answer{}, err
-			}
-			order, held, err := readLocked(tx, c.caller, id, name)
-			if err != nil {
-				return httpapi.Answer{}, err
-			}
-			if err := leases.Admit(held, c.lockToken, tx.Now().Time()); err != nil {
-				return httpapi.Answer{}, err
-			}
-			e := s.newEdit(tx, c, order, name)
-			defer edits.Put(e)
-			if err := change(e); err != nil {
-				return httpapi.Answer{}, err
-			}
-			if err := e.settleIfCovered(); err != nil {
-				return httpapi.Answer{}, err
-			}
-			return e.result(), e.save()
-		})
-		return err
-	})
-	return answer, events.ExplainStale(ctx, s.db, err)
+var transitions = promauto.NewCounterVec(prometheus.CounterOpts{
+	Name: "orderd_transitions_total", Help: "Transitions committed.",
+}, []string{"transition"})
+
+// Note is what a caller adds to the history of a transition.
+type Note struct {
+	Reason   *string         `json:"reason"`
+	Metadata *jsontext.Value `json:"metadata"`
 }
 
-// save stores what an edit changed, if anything, with one event for each step of the version.
-func (e *edit) save() error {
-	if len(e.changes) == 0 {
+// Wish is a transition that a change asks for.
+type Wish struct {
+	Transition *workflow.Transition
+	Note       Note
+	// Objections block it, beside whatever the state machine finds.
+	Objections []workflow.Blocker
+}
+
+// Want has Update apply a transition once the change returns. If it is blocked, the whole write is refused.
+func (e *Edit) Want(wish Wish) { e.wanted = &wish }
+
+// Blockers returns what would keep the caller from applying t now, or nil.
+func (o *Order) Blockers(flow *workflow.Workflow, t *workflow.Transition, caller *access.Caller) []workflow.Blocker {
+	_, blockers := flow.Fire(t, o.facts(t, caller))
+	return blockers
+}
+
+// Blocked returns the refusal of a write that blockers stand in the way of.
+func (e *Edit) Blocked(blockers ...workflow.Blocker) error {
+	return problem.TransitionBlocked.New("%s", blockers[0].Message).
+		With("current_status", e.stored.Status).With("current_version", e.stored.Version).With("blockers", blockers)
+}
+
+// WrongStatus refuses a write for the order's status. why ends the sentence "The order is paid, and ...".
+func (e *Edit) WrongStatus(why string) error {
+	return e.Blocked(workflow.Blocker{Code: "wrong_status", Message: fmt.Sprintf("The order is %s, and %s.", e.Status, why)})
+}
+
+// Advance settles an order that its payments cover. Update calls it after every change.
+// It ends, because a workflow has no cycle of settle transitions.
+func (e *Edit) Advance() error {
+	if len(e.events) == 0 || !e.covered() {
 		return nil
 	}
-	e.UpdatedAt = e.tx.Now()
-	set, values := e.changedColumns()
-	if err := e.tx.Update(`UPDATE orders SET `+set+` WHERE id = ? AND version = ?`, append(values, e.ID, e.read.Version)...); err != nil {
-		return err
-	}
-	for _, change := range e.changes {
-		if err := events.Append(e.tx, e.by, change); err != nil {
-			return err
+	for _, t := range e.Flow.Leaving(e.Status) {
+		if t.Effect != workflow.Settle {
+			continue
+		}
+		if to, blockers := e.Flow.Fire(t, e.facts(t, e.Call.Caller)); blockers == nil {
+			if err := e.move(t, to, Note{}); err != nil {
+				return err
+			}
+			return e.Advance()
 		}
 	}
 	return nil
+}
+
+// move makes a transition that the state machine has allowed.
+func (e *Edit) move(t *workflow.Transition, to string, note Note) error {
+	data := struct {
+		Transition string `json:"transition"`
+		From       string `json:"from"`
+		To         string `json:"to"`
+		Note
+	}{t.Name, e.Status, to, note}
+	e.enter(e.Flow.State(to), e.Tx.Now())
+	switch t.Effect {
+	case workflow.Settle:
+		e.Settlement = settled
+	case workflow.Void:
+		e.Settlement = voided
+	}
+	e.Record(events.OrderTransitioned, &data)
+	e.Tx.OnCommit(transitions.WithLabelValues(t.Name).Inc)
+	if t.Effect == workflow.Void {
+		return e.onVoid(e)
+	}
+	return nil
+}
+
+// enter gives the order a status, and that status's deadline.
+func (o *Order) enter(state *workflow.State, now store.Time) {
+	o.Status, o.DueAt = state.Name, nil
+	if state.Timeout != nil {
+		o.DueAt = new(now.Add(state.Timeout.After))
+	}
 }

@@ -114,3 +114,6 @@ func (p *Problem) Write(w http.ResponseWriter, requestID string) {
 		json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
 	_, _ = w.Write([]byte{'\n'})
 }
+
+// Missing says that there is no thing with this id.
+func Missing(what string, id int64) error { return NotFound.New("There is no %s %d.", what, id) }

@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// minLap is the least that a circle of timeouts may take: every order in it writes events on each lap, and those are kept.
+// minLap is the least that a cycle of timeouts may take: every order in it writes events on each lap, and those are kept.
 const minLap = time.Minute
 
 // checkGraph finds the mistakes that show only in the whole. It assumes that every state named exists.
@@ -20,7 +20,7 @@ func (r *reader) checkGraph(w *Workflow) {
 			r.checkTimeout(w, s)
 		}
 	}
-	// Settling happens by itself once the money is there, so a circle of it would never stop.
+	// Settling happens by itself once the money is there, so a cycle of it would never stop.
 	settles := func(t *Transition) bool { return t.Effect == Settle }
 	for _, t := range w.Transitions {
 		if !settles(t) {
@@ -37,7 +37,7 @@ func (r *reader) checkTimeout(w *Workflow, s *State) {
 	switch t := w.Transition(s.Timeout.Apply); {
 	case t == nil:
 		r.Failf(s.Timeout.line, "unknown transition %q; use one of: %s", s.Timeout.Apply, strings.Join(w.Names(), ", "))
-	case !slices.Contains(t.From, s.Name):
+	case !slices.Contains(w.Leaving(s.Name), t):
 		r.Failf(s.Timeout.line, "the timeout applies %s, which does not leave %q; add the state to that transition's from", t.Name, s.Name)
 	case w.spins(s):
 		r.Failf(s.Timeout.line, "timeouts lead from %q back to it in under a minute, for ever; make after longer", s.Name)

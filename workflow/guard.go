@@ -1,7 +1,6 @@
 package workflow
 
 import (
-	"sync"
 	"time"
 
 	"github.com/expr-lang/expr"
@@ -48,42 +47,20 @@ type Facts struct {
 
 // Line is one line of an order.
 type Line struct {
-	SKU       *string `expr:"sku" json:"sku"`
-	Name      string  `expr:"name" json:"name"`
-	Quantity  int64   `expr:"quantity" json:"quantity"`
-	UnitPrice int64   `expr:"unit_price" json:"unit_price"`
+	SKU       *string `expr:"sku"`
+	Name      string  `expr:"name"`
+	Quantity  int64   `expr:"quantity"`
+	UnitPrice int64   `expr:"unit_price"`
 }
 
 // Reads reports whether a guard of the transition uses a member, so that a caller can leave the costly ones out of Facts.
-// Taking only its len is not reading it: see Counts.
-func (t *Transition) Reads(member string) bool {
-	return t.uses.named[member] > t.uses.counted[member] || t.uses.named["$env"] > 0
-}
+func (t *Transition) Reads(member string) bool { return t.uses[member] || t.uses["$env"] }
 
-// Counts reports whether a guard of the transition takes the len of a member.
-func (t *Transition) Counts(member string) bool { return t.uses.counted[member] > 0 }
-
-// interpreter runs guards on its own copy of the facts, so that neither its stack nor they are allocated for each run.
-type interpreter struct {
-	vm.VM
-
-	facts Facts
-}
-
-var interpreters = sync.Pool{New: func() any { return new(interpreter) }}
-
-// Blockers returns the guards that do not hold, or nil. A guard that fails to run does not hold.
-func (t *Transition) Blockers(f *Facts) []Blocker {
-	if len(t.Guards) == 0 {
-		return nil
-	}
-	in, _ := interpreters.Get().(*interpreter)
-	defer interpreters.Put(in)
-	in.facts = *f
-
+// blockers returns the guards that do not hold, or nil. A guard that fails to run does not hold.
+func (t *Transition) blockers(f *Facts) []Blocker {
 	var blockers []Blocker
 	for _, g := range t.Guards {
-		result, err := in.Run(g.program, &in.facts)
+		result, err := expr.Run(g.program, f)
 		if holds, _ := result.(bool); err != nil || !holds {
 			blockers = append(blockers, Blocker{g.Code, g.Message})
 		}
@@ -98,19 +75,11 @@ func (g *Guard) compile(seen uses) (err error) {
 	return err
 }
 
-// uses is how often guards name each member, and how many of those times are as the argument of len.
-type uses struct{ named, counted map[string]int }
+// uses is the members that guards name.
+type uses map[string]bool
 
 func (seen uses) Visit(node *ast.Node) {
-	switch n := (*node).(type) {
-	case *ast.IdentifierNode:
-		seen.named[n.Value]++
-	case *ast.BuiltinNode:
-		if n.Name != "len" || len(n.Arguments) != 1 {
-			return
-		}
-		if identifier, ok := n.Arguments[0].(*ast.IdentifierNode); ok {
-			seen.counted[identifier.Value]++
-		}
+	if identifier, ok := (*node).(*ast.IdentifierNode); ok {
+		seen[identifier.Value] = true
 	}
 }

@@ -13,11 +13,26 @@ import (
 type machine struct {
 	*fsm.FSM
 
-	facts    Facts
+	facts    *Facts
 	blockers []Blocker
 }
 
-func (w *Workflow) newMachine() any {
+// startMachines asks the state machine which transitions leave each status, and keeps its answers in file order.
+func (w *Workflow) startMachines() {
+	w.machines.New = func() any { return w.newMachine() }
+	w.leaving = map[string][]*Transition{}
+	m := w.newMachine()
+	for _, s := range w.States {
+		m.SetState(s.Name)
+		for _, t := range w.Transitions {
+			if m.Can(t.Name) {
+				w.leaving[s.Name] = append(w.leaving[s.Name], t)
+			}
+		}
+	}
+}
+
+func (w *Workflow) newMachine() *machine {
 	events := make(fsm.Events, len(w.Transitions))
 	for i, t := range w.Transitions {
 		events[i] = fsm.EventDesc{Name: t.Name, Src: t.From, Dst: t.To}
@@ -25,7 +40,7 @@ func (w *Workflow) newMachine() any {
 	m := new(machine)
 	m.FSM = fsm.NewFSM(w.Initial, events, fsm.Callbacks{
 		"before_event": func(_ context.Context, e *fsm.Event) {
-			if m.blockers = w.Transition(e.Event).Blockers(&m.facts); m.blockers != nil {
+			if m.blockers = w.Transition(e.Event).blockers(m.facts); m.blockers != nil {
 				e.Cancel()
 			}
 		},
@@ -40,7 +55,7 @@ func (w *Workflow) Fire(t *Transition, f *Facts) (to string, blockers []Blocker)
 	defer w.machines.Put(m)
 
 	m.SetState(f.Status)
-	m.facts, m.blockers = *f, nil
+	m.facts, m.blockers = f, nil
 	// Never a request's context: one that is cancelled in mid-transition wedges the instance for good.
 	err := m.Event(context.Background(), t.Name)
 	if m.blockers != nil {

@@ -8,7 +8,8 @@ import (
 	"github.com/expr-lang/expr/file"
 	"go.yaml.in/yaml/v4"
 
-	"orderd/yamlfile"
+	"orderd/internal/access"
+	"orderd/internal/yamlfile"
 )
 
 // A name goes into URLs, metric labels and diagrams as it is.
@@ -35,17 +36,17 @@ func Parse(name string, src []byte) (*Workflow, error) {
 	}
 	w := r.workflow(root)
 	if r.Mistakes() == 0 { // A misspelt name would also show as a gap in the graph.
+		w.startMachines()
 		r.checkGraph(w)
 	}
 	if err := r.Err(); err != nil {
 		return nil, err
 	}
-	w.machines.New = w.newMachine
 	return w, nil
 }
 
 func (r *reader) workflow(root *yaml.Node) *Workflow {
-	w := &Workflow{file: r.File, states: map[string]*State{}, transitions: map[string]*Transition{}, leaving: map[string][]*Transition{}}
+	w := &Workflow{file: r.File, states: map[string]*State{}, transitions: map[string]*Transition{}}
 	fields := r.Fields(root, 1, "the workflow", []string{"initial", "states", "transitions"})
 	states, transitions := r.Entries(fields["states"], "states"), r.Entries(fields["transitions"], "transitions")
 	if len(states) == 0 {
@@ -65,9 +66,6 @@ func (r *reader) workflow(root *yaml.Node) *Workflow {
 	for _, e := range transitions {
 		t := r.transition(e, names)
 		w.Transitions, w.transitions[t.Name] = append(w.Transitions, t), t
-		for _, from := range t.From {
-			w.leaving[from] = append(w.leaving[from], t)
-		}
 	}
 	return w
 }
@@ -91,7 +89,7 @@ func (r *reader) timeout(n *yaml.Node, what string) *Timeout {
 
 func (r *reader) transition(e yamlfile.Entry, states []string) *Transition {
 	t := &Transition{Name: r.name(e.Key, "a transition's name"), line: e.Key.Line, Guards: []*Guard{}}
-	t.uses = uses{map[string]int{}, map[string]int{}}
+	t.uses = uses{}
 	what := "transition " + t.Name
 	fields := r.Fields(e.Value, t.line, what, []string{"from", "to"}, "roles", "effect", "guards")
 	t.From = r.Choices(fields["from"], "state", states)
@@ -99,7 +97,7 @@ func (r *reader) transition(e yamlfile.Entry, states []string) *Transition {
 		r.Failf(n.Line, "%s starts from no state; list at least one", what)
 	}
 	t.To = r.Choice(fields["to"], "state", states)
-	t.Roles = r.Choices(fields["roles"], "role", Roles)
+	t.Roles = r.Choices(fields["roles"], "role", access.RoleNames)
 	t.Effect = Effect(r.Choice(fields["effect"], "effect", []string{string(Settle), string(Void)}))
 	for _, n := range r.Items(fields["guards"], "guards") {
 		g := r.guard(n, t)

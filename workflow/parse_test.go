@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding/unicode"
 
-	"orderd/yamlfile"
+	"orderd/internal/yamlfile"
 )
 
 const small = `initial: open

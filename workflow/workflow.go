@@ -11,11 +11,9 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"orderd/yamlfile"
+	"orderd/internal/access"
+	"orderd/internal/yamlfile"
 )
-
-// Roles are the names that a transition may list.
-var Roles = []string{"admin", "backend", "support", "warehouse", "editor", "reader", "customer"}
 
 // Effect is what a transition does to an order's money.
 type Effect string
@@ -91,6 +89,17 @@ func (w *Workflow) Transition(name string) *Transition { return w.transitions[na
 // Leaving returns the transitions that start from a status. The caller must not change the slice.
 func (w *Workflow) Leaving(status string) []*Transition { return w.leaving[status] }
 
+// Leaves reports whether a transition with that effect starts from a status.
+func (w *Workflow) Leaves(status string, effect Effect) bool {
+	return slices.ContainsFunc(w.Leaving(status), func(t *Transition) bool { return t.Effect == effect })
+}
+
+// Editable is false for a status that the workflow lacks, which a node with a newer workflow may have stored.
+func (w *Workflow) Editable(status string) bool {
+	state := w.State(status)
+	return state != nil && state.Editable
+}
+
 // Names returns the names of all transitions.
 func (w *Workflow) Names() []string {
 	names := make([]string, len(w.Transitions))
@@ -115,7 +124,7 @@ func (w *Workflow) Covers(statuses []string) error {
 
 // Allows reports whether a role may apply the transition.
 func (t *Transition) Allows(role string) bool {
-	return role == "admin" || slices.Contains(t.Roles, role)
+	return role == access.Admin.String() || slices.Contains(t.Roles, role)
 }
 
 // MarshalJSON writes the delay in milliseconds, like every duration of the API.

@@ -89,7 +89,7 @@ func TestGuards(t *testing.T) {
 		`total % amount_paid == 0`:                              false,
 		`len(map(1..total * 1000000, # + 1)) > 0`:               false,
 	} {
-		assert.Equal(t, holds, guarded(t, expression).Blockers(facts) == nil, expression)
+		assert.Equal(t, holds, guarded(t, expression).blockers(facts) == nil, expression)
 	}
 }
 
@@ -100,9 +100,6 @@ func TestReadsNamesWhatGuardsUse(t *testing.T) {
 	assert.False(t, tr.Reads("metadata"))
 	assert.True(t, guarded(t, `$env["meta" + "data"].gift == true`).Reads("metadata"))
 
-	counting := guarded(t, `len(lines) > 1`)
-	assert.True(t, counting.Counts("lines"))
-	assert.False(t, counting.Reads("lines"))
 	assert.True(t, guarded(t, `len(lines) > 0 && lines[0].quantity > 1`).Reads("lines"))
 	assert.True(t, guarded(t, `len(filter(lines, .quantity > 1)) > 0`).Reads("lines"))
 }

@@ -13,7 +13,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"orderd/internal/httpapi"
+	"orderd/internal/access"
 	"orderd/internal/store"
 	"orderd/problem"
 )
@@ -47,7 +47,7 @@ type cache struct {
 }
 
 type grant struct {
-	caller  *httpapi.Caller
+	caller  *access.Caller
 	expires store.Time
 }
 
@@ -61,7 +61,7 @@ func New(db *store.DB, adminKey string, limits []string) *Service {
 }
 
 // Authenticate returns the caller that secret stands for.
-func (s *Service) Authenticate(ctx context.Context, secret string) (*httpapi.Caller, error) {
+func (s *Service) Authenticate(ctx context.Context, secret string) (*access.Caller, error) {
 	sum := hash(secret)
 	if !strings.HasPrefix(secret, tokenPrefix) || bytes.Equal(sum, s.adminHash) {
 		return s.keyHolder(ctx, sum)
@@ -79,8 +79,8 @@ func (s *Service) Authenticate(ctx context.Context, secret string) (*httpapi.Cal
 	return g.caller, nil
 }
 
-func (s *Service) keyHolder(ctx context.Context, sum []byte) (*httpapi.Caller, error) {
-	return cached(&s.keys, cacheLife, sum, func() (*httpapi.Caller, error) { return s.lookUpKey(s.db.Read(ctx), sum) })
+func (s *Service) keyHolder(ctx context.Context, sum []byte) (*access.Caller, error) {
+	return cached(&s.keys, cacheLife, sum, func() (*access.Caller, error) { return s.lookUpKey(s.db.Read(ctx), sum) })
 }
 
 func cached[T any](in *atomic.Pointer[cache], life time.Duration, sum []byte, lookUp func() (*T, error)) (*T, error) {
@@ -106,15 +106,15 @@ func unknownCredential() error {
 	return problem.Unauthorized.New("The key or token is unknown, or was revoked.")
 }
 
-func (s *Service) lookUpKey(from store.Reader, sum []byte) (*httpapi.Caller, error) {
-	key := Key{Name: "admin", Role: httpapi.Admin.String()}
+func (s *Service) lookUpKey(from store.Reader, sum []byte) (*access.Caller, error) {
+	key := Key{Name: "admin", Role: access.Admin.String()}
 	if !bytes.Equal(sum, s.adminHash) {
 		if found, err := from.Find(&key, selectKeys+` WHERE hash = ?`, sum); !found {
 			return nil, cmp.Or(err, unknownCredential())
 		}
 	}
-	caller := &httpapi.Caller{Actor: key.Name, KeyHash: sum}
-	caller.Role, _ = httpapi.ParseRole(key.Role) // checked when the key was made
+	caller := &access.Caller{Actor: key.Name, KeyHash: sum}
+	caller.Role, _ = access.ParseRole(key.Role) // checked when the key was made
 	if key.Limit != nil {
 		caller.Limit = *key.Limit
 	}
@@ -130,7 +130,7 @@ func (s *Service) lookUpToken(from store.Reader, sum []byte) (*grant, error) {
 		caller, err := s.lookUpKey(from, t.KeyHash)
 		return &grant{caller, t.ExpiresAt}, err
 	}
-	caller := &httpapi.Caller{Actor: customerActor + *t.CustomerID, Role: httpapi.Customer, CustomerID: *t.CustomerID, KeyHash: t.KeyHash}
+	caller := &access.Caller{Actor: customerActor + *t.CustomerID, Role: access.Customer, CustomerID: *t.CustomerID, KeyHash: t.KeyHash}
 	return &grant{caller, t.ExpiresAt}, nil
 }
 

@@ -4,18 +4,19 @@ import (
 	"net/http"
 	"time"
 
+	"orderd/internal/access"
 	"orderd/internal/httpapi"
 )
 
 // Routes returns the routes for keys and tokens.
 func (s *Service) Routes() []httpapi.Route {
 	return []httpapi.Route{
-		{Method: "POST", Path: "/tokens", Roles: httpapi.Backend, Handle: s.postToken},
-		{Method: "GET", Path: "/me", Roles: httpapi.Anyone, Handle: me},
-		{Method: "POST", Path: "/keys", Roles: httpapi.Admin, Handle: s.postKey},
-		{Method: "GET", Path: "/keys", Roles: httpapi.Admin, Handle: keyList.Handler(s.db)},
-		{Method: "GET", Path: "/keys/{id}", Roles: httpapi.Admin, Handle: httpapi.Show[Key](s.db, "key", selectKeys+` WHERE id = ?`)},
-		{Method: "DELETE", Path: "/keys/{id}", Roles: httpapi.Admin, Handle: s.deleteKey},
+		{Method: "POST", Path: "/tokens", Roles: access.Backend, Handle: s.postToken},
+		{Method: "GET", Path: "/me", Roles: access.Anyone, Handle: me},
+		{Method: "POST", Path: "/keys", Roles: access.Admin, Handle: s.postKey},
+		{Method: "GET", Path: "/keys", Roles: access.Admin, Handle: keyList.Handler(s.db)},
+		{Method: "GET", Path: "/keys/{id}", Roles: access.Admin, Handle: httpapi.Show[Key](s.db, "key", selectKeys+` WHERE id = ?`)},
+		{Method: "DELETE", Path: "/keys/{id}", Roles: access.Admin, Handle: s.deleteKey},
 	}
 }
 
@@ -23,7 +24,7 @@ var keyList = httpapi.List[Key]{Name: "keys", Select: selectKeys, Order: "id", K
 
 func me(r *httpapi.Request) (httpapi.Answer, error) {
 	who := map[string]any{"actor": r.Caller.Actor, "role": r.Caller.Role.String(), "customer_id": nil}
-	if r.Caller.Role == httpapi.Customer {
+	if r.Caller.Role == access.Customer {
 		who["customer_id"] = r.Caller.CustomerID
 	}
 	return httpapi.OK(who), nil

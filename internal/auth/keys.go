@@ -7,6 +7,7 @@ import (
 	"time"
 	"unicode"
 
+	"orderd/internal/access"
 	"orderd/internal/httpapi"
 	"orderd/internal/store"
 )
@@ -37,7 +38,7 @@ func (s *Service) CreateKey(ctx context.Context, key Key) (*Key, error) {
 	if strings.ContainsFunc(key.Name, unicode.IsControl) {
 		f.Add("/name", "must not contain control characters")
 	}
-	if role, ok := httpapi.ParseRole(key.Role); !ok || role == httpapi.Customer {
+	if role, ok := access.ParseRole(key.Role); !ok || role == access.Customer {
 		f.Add("/role", "must be admin, backend, support, warehouse, editor or reader")
 	}
 	if key.Limit != nil && !slices.Contains(s.limits, *key.Limit) {
@@ -60,7 +61,7 @@ func (s *Service) CreateFirstKey(ctx context.Context) (first *Key, err error) {
 		if found, err := tx.Find(new(int), `SELECT 1 FROM api_keys LIMIT 1`); found || err != nil {
 			return err
 		}
-		first = &Key{Name: "admin", Role: httpapi.Admin.String()}
+		first = &Key{Name: "admin", Role: access.Admin.String()}
 		return first.insert(tx)
 	})
 	return first, err
@@ -82,7 +83,7 @@ func (s *Service) Keys(ctx context.Context) (keys []Key, err error) {
 func (s *Service) RevokeKey(ctx context.Context, id int64) error {
 	defer s.forget()
 	return s.db.Write(ctx, func(tx *store.Tx) error {
-		_, err := httpapi.Fetch[int64](tx.Reader, "key", `DELETE FROM api_keys WHERE id = ? RETURNING id`, id)
+		_, err := store.Fetch[int64](tx.Reader, "key", `DELETE FROM api_keys WHERE id = ? RETURNING id`, id)
 		return err
 	})
 }

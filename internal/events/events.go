@@ -1,11 +1,15 @@
-// Package events records every change in the commit that makes it, and serves the record three ways:
-// as one thing's history, as a feed, and as a stream.
+// Package events records every change in the commit that makes it. Package feed serves that record.
 package events
 
 import (
+	"encoding/binary"
+	"encoding/hex"
+	"math/rand/v2"
 	"strconv"
 
-	"orderd/internal/httpapi"
+	"github.com/go-json-experiment/json"
+
+	"orderd/internal/access"
 	"orderd/internal/store"
 )
 
@@ -44,8 +48,8 @@ type Event struct {
 }
 
 // For returns what role is shown of the event. It is the one redaction of history, feed and stream.
-func (e *Event) For(role httpapi.Role) any {
-	if role != httpapi.Customer {
+func (e *Event) For(role access.Role) any {
+	if role != access.Customer {
 		return e
 	}
 	return struct {
@@ -63,8 +67,10 @@ type Source struct {
 	RequestID string
 }
 
-// SourceOf returns the source of a request's changes.
-func SourceOf(r *httpapi.Request) Source { return Source{r.Caller.Actor, r.ID} }
+// NewRequestID makes an id for a request, or for a piece of background work.
+func NewRequestID() string {
+	return hex.EncodeToString(binary.BigEndian.AppendUint64(nil, rand.Uint64())) //nolint:gosec // it only needs to be distinct
+}
 
 // Change is an event that is about to be stored.
 type Change struct {
@@ -74,6 +80,8 @@ type Change struct {
 	Version int64
 	// Changed names the subject's members that the change altered, for later conflicts to report.
 	Changed store.Words
+	// Owner is the customer who may see the event, if any. A transfer between two customers has an OtherOwner too.
+	Owner, OtherOwner *string
 	// Data is encoded as JSON.
 	Data any
 }
@@ -83,10 +91,16 @@ func Subject(kind string, id int64) string { return kind + ":" + strconv.FormatI
 
 // Append stores a change as part of tx.
 func Append(tx *store.Tx, by Source, c Change) error {
-	data, err := httpapi.EncodeJSON(c.Data)
+	data, err := json.Marshal(c.Data)
 	if err != nil {
 		return err
 	}
-	return tx.Exec(`INSERT INTO events (type, subject, version, changed, actor, request_id, at, data) VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
-		c.Type, c.Subject, c.Version, string(c.Changed), by.Actor, by.RequestID, int64(tx.Now()), string(data))
+	return tx.Exec(`INSERT INTO events (type, subject, version, changed, actor, request_id, at, data, owner, other_owner)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		c.Type, c.Subject, c.Version, string(c.Changed), by.Actor, by.RequestID, int64(tx.Now()), string(data), c.Owner, c.OtherOwner)
+}
+
+// SetOwner gives all of a subject's events to a customer, or to none.
+func SetOwner(tx *store.Tx, subject string, owner *string) error {
+	return tx.Exec(`UPDATE events SET owner = ? WHERE subject = ?`, owner, subject)
 }

@@ -11,7 +11,8 @@ const (
 	MaxBody = 1 << 20
 	// smallBody is what each request may hold without drawing on bodyBudget, so that ordinary writes pass under any flood.
 	smallBody = 16 << 10
-	// bodyBudget bounds the bytes of large bodies and answers in flight. Each is held a few times over while it is worked on.
+	// bodyBudget bounds the bytes of large bodies and answers in flight.
+	// Decoding and storing copy a body, so the memory in use is a few times this.
 	bodyBudget = 32 << 20
 )
 

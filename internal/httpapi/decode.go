@@ -51,22 +51,20 @@ func (r *Request) decode(in Input, known []string) error {
 	}
 	// Most transitions have nothing to say.
 	if len(body) > 0 && string(body) != "{}" {
-		if err := unmarshal(body, in, known); err != nil {
+		if r.body, err = asObject(body); err != nil {
+			return err
+		}
+		if err := unmarshal(r.body, in, known); err != nil {
 			return err
 		}
 	}
-	r.input = in
 	var faults Faults
 	in.Check(&faults)
 	return faults.Err()
 }
 
 func unmarshal(body []byte, in Input, known []string) error {
-	body, err := asObject(body)
-	if err != nil {
-		return err
-	}
-	err = json.Unmarshal(body, in, rejectUnknown)
+	err := json.Unmarshal(body, in, rejectUnknown)
 	if known != nil && errors.Is(err, json.ErrUnknownName) {
 		if err := refuseMiscased(body, known); err != nil {
 			return err

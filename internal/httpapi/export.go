@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 )
 
@@ -45,7 +46,7 @@ func (l *listing[T]) export(ctx context.Context, w http.ResponseWriter, format s
 
 // startCSV writes a header of the members of blank, and returns the function that writes lines of JSON under it.
 func startCSV(out *csv.Writer, blank any) (func(lines []byte) error, error) {
-	sample, err := AppendJSON(nil, blank)
+	sample, err := json.Marshal(blank)
 	if err != nil {
 		return nil, err
 	}

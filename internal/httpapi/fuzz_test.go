@@ -14,6 +14,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/stretchr/testify/require"
 
+	"orderd/internal/events"
 	"orderd/problem"
 )
 
@@ -54,10 +55,10 @@ func FuzzIfMatch(f *testing.F) {
 		f.Add(seed, int64(i-2))
 	}
 	f.Fuzz(func(t *testing.T, header string, number int64) {
-		version := func(header string) (Version, error) {
+		version := func(header string) (events.Version, error) {
 			r := requestWith("")
 			r.Header.Set("If-Match", header)
-			return r.Version(&Opt[int64]{})
+			return r.Version(Opt[int64]{})
 		}
 		if v, err := version(header); err != nil {
 			wantBadRequest(t, err)

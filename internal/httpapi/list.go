@@ -139,8 +139,9 @@ func (l *listing[T]) next(ctx context.Context, b []byte, end byte, limit, maxByt
 			l.after = l.Key(last)
 			return false
 		}
-		b, err = AppendJSON(b, l.view(row))
-		b, rows, last = append(b, end), rows+1, row
+		out := bytes.NewBuffer(b)
+		err = json.MarshalWrite(out, l.view(row))
+		b, rows, last = append(out.Bytes(), end), rows+1, row
 		return err == nil
 	})
 	return b, rows, cmp.Or(readErr, err)
@@ -151,18 +152,25 @@ func (l *listing[T]) query(limit int) (query string, args []any) {
 	if l.OldestFirst {
 		beyond, direction = ">", " ASC"
 	}
-	where := []string{"1 = 1"}
+	where := l.where
 	if l.after != nil {
-		where[0] = "(" + l.Order + ") " + beyond + " (?" + strings.Repeat(", ?", len(l.after)-1) + ")"
+		cursor := Where("(" + l.Order + ") " + beyond + " (?" + strings.Repeat(", ?", len(l.after)-1) + ")")
 		for _, part := range l.after {
-			args = append(args, part)
+			cursor.args = append(cursor.args, part)
+		}
+		where = append([]Condition{cursor}, where...)
+	}
+	first := " ORDER BY " + strings.ReplaceAll(l.Order, ",", direction+",") + direction + " LIMIT ?"
+	alternatives := expand(where)
+	parts := make([]string, len(alternatives))
+	for i, a := range alternatives {
+		parts[i], args = l.Select+" WHERE "+a.sql, append(args, a.args...)
+		// SQLite merges the parts of a union by itself. PostgreSQL does so only if each is ordered and limited.
+		if len(parts) > 1 && l.db.Shared() {
+			parts[i], args = "("+parts[i]+first+")", append(args, limit)
 		}
 	}
-	for _, condition := range l.where {
-		where, args = append(where, condition.sql), append(args, condition.args...)
-	}
-	order := strings.ReplaceAll(l.Order, ",", direction+",") + direction
-	return l.Select + " WHERE " + strings.Join(where, " AND ") + " ORDER BY " + order + " LIMIT ?", append(args, limit)
+	return strings.Join(parts, " UNION ALL ") + first, append(args, limit)
 }
 
 func parseCursor(cursor string, columns int) (key []int64, _ error) {

@@ -2,19 +2,19 @@ package httpapi
 
 import (
 	"cmp"
-	"encoding/binary"
-	"encoding/hex"
 	"errors"
-	"math/rand/v2"
 	"net/http"
 	"strconv"
 	"strings"
 	"sync"
 	"time"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
+	"orderd/internal/events"
 	"orderd/internal/store"
 	"orderd/problem"
 )
@@ -84,30 +84,43 @@ func (s *Server) observe(r *Request, at *endpoint, status int, err error, starte
 		level = "ERROR"
 	}
 
-	// The line has the form of slog's, at a quarter of the cost.
-	buffer := borrowBuffer()
-	defer buffers.Put(buffer)
-	line := NewObject(buffer.AvailableBuffer())
-	line.Time("time", new(store.TimeOf(now)))
-	line.Text("level", &level)
-	line.JSON("msg", `"request"`)
-	line.Text("request_id", &r.ID)
-	line.Text("method", &r.Method)
-	line.Text("path", new(r.URL.Path[:min(len(r.URL.Path), maxLoggedPath)]))
-	line.Int("status", int64(status))
-	line.Int("duration_us", took.Microseconds())
+	line := logLine{
+		Time: store.TimeOf(now), Level: level, Message: "request", RequestID: r.ID, Method: r.Method,
+		Path: r.URL.Path[:min(len(r.URL.Path), maxLoggedPath)], Status: status, Duration: took.Microseconds(),
+	}
 	if r.Caller != nil {
-		line.Text("actor", &r.Caller.Actor)
+		line.Actor = r.Caller.Actor
 	}
 	if refused {
-		line.Text("problem", &p.Kind.Code)
+		line.Problem = p.Kind.Code
 	}
 	if cause != nil {
-		line.Text("error", new(cause.Error()))
+		line.Error = cause.Error()
 	}
-	buffer.Write(append(line.End(), '\n'))
+	buffer := borrowBuffer()
+	defer buffers.Put(buffer)
+	_ = json.MarshalWrite(buffer, &line, anyText) // it cannot fail on these types
+	buffer.WriteByte('\n')
 	_, _ = buffer.WriteTo(s.Log) // there is nowhere to report a log that fails
 }
+
+// logLine has the form of slog's lines.
+type logLine struct {
+	Time      store.Time `json:"time"`
+	Level     string     `json:"level"`
+	Message   string     `json:"msg"`
+	RequestID string     `json:"request_id"`
+	Method    string     `json:"method"`
+	Path      string     `json:"path"`
+	Status    int        `json:"status"`
+	Duration  int64      `json:"duration_us"`
+	Actor     string     `json:"actor,omitzero"`
+	Problem   string     `json:"problem,omitzero"`
+	Error     string     `json:"error,omitzero"`
+}
+
+// anyText is for a path, which need not be UTF-8.
+var anyText = jsontext.AllowInvalidUTF8(true)
 
 // requestID returns the client's id if it is safe to repeat in a log and a header, or else a new one.
 func requestID(r *http.Request) string {
@@ -117,10 +130,5 @@ func requestID(r *http.Request) string {
 	if ids := r.Header["X-Request-Id"]; len(ids) > 0 && ids[0] != "" && len(ids[0]) <= maxRequestID && !strings.ContainsFunc(ids[0], unsafe) {
 		return ids[0]
 	}
-	return NewRequestID()
-}
-
-// NewRequestID makes an id for a request, or for a piece of background work.
-func NewRequestID() string {
-	return hex.EncodeToString(binary.BigEndian.AppendUint64(nil, rand.Uint64())) //nolint:gosec // it only needs to be distinct
+	return events.NewRequestID()
 }

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"orderd/internal/access"
+	"orderd/internal/events"
 	"orderd/problem"
 )
 
@@ -23,7 +25,7 @@ type Request struct {
 	// PathID is the {id} of the route's path, if it has one.
 	PathID int64
 	// Caller is nil on a Public route.
-	Caller *Caller
+	Caller *access.Caller
 	// Reply holds the headers of the answer, whether that is a success or a problem.
 	Reply http.Header
 	// Unproven is set when the sender failed to prove who it is: by a 401, or by a handler that found a bad signature.
@@ -31,9 +33,9 @@ type Request struct {
 
 	server   *Server
 	vars     map[string]string
-	input    any     // the decoded body
-	version  Version // the version that a write named
-	reserved int64   // this request's part of the server's body budget
+	body     []byte         // the JSON object that was decoded
+	version  events.Version // the version that a write named
+	reserved int64          // this request's part of the server's body budget
 }
 
 // Param returns a variable of the route's path.
@@ -47,11 +49,6 @@ func (r *Request) ParamID(name string) (int64, error) {
 		return 0, problem.NotFound.New("%.40q is not an id.", text)
 	}
 	return id, nil
-}
-
-// NotFound says that there is no thing with this id.
-func NotFound(what string, id int64) error {
-	return problem.NotFound.New("There is no %s %d.", what, id)
 }
 
 // Query returns the query's parameters. One that is not among known, is repeated, or is not text, is refused.
@@ -77,7 +74,7 @@ func (r *Request) Query(known ...string) (map[string]string, error) {
 }
 
 // Authenticate checks the request's credential. A stream calls it again from time to time, to end when that has died.
-func (r *Request) Authenticate() (*Caller, error) {
+func (r *Request) Authenticate() (*access.Caller, error) {
 	scheme, secret, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	if !strings.EqualFold(scheme, "Bearer") {
 		return nil, problem.Unauthorized.New("Send a key or a token in the header Authorization: Bearer.")
@@ -94,9 +91,4 @@ func (r *Request) UntilShutdown() (context.Context, context.CancelFunc) {
 		stop()
 		cancel()
 	}
-}
-
-// Meaning is what a write asks for, however it was spelled: its method, path, version and decoded body.
-func (r *Request) Meaning() []any {
-	return []any{r.Method, r.URL.Path, r.version.Given, r.version.Number, r.input}
 }

@@ -1,4 +1,4 @@
-// Package httpapi is what every route shares: callers and roles, decoding, versions, paging and export,
+// Package httpapi is what every route shares: decoding, versions, paging and export,
 // and the one adapter that turns a handler's answer or error into HTTP. It knows no feature.
 package httpapi
 
@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"strconv"
 
+	"orderd/internal/access"
 	"orderd/internal/store"
 )
 
@@ -15,12 +16,12 @@ type Route struct {
 	// Path is a gorilla/mux template, like /orders/{id}.
 	Path string
 	// Roles may call it, and so may Admin. The zero value is therefore admins only.
-	Roles  Role
+	Roles  access.Role
 	Handle func(*Request) (Answer, error)
 }
 
 // Answer is a handler's success.
-type Answer struct { //nolint:recvcheck // only Encode changes it
+type Answer struct {
 	Status int
 	// Body is sent as JSON. It is encoded after the handler returns, and so off the database's writer.
 	Body any
@@ -55,17 +56,6 @@ func (a Answer) WithVersion(version int64) Answer {
 	return a
 }
 
-// Encode moves Body into Raw.
-func (a *Answer) Encode() error {
-	if a.Body == nil {
-		return nil
-	}
-	const usualAnswer = 768 // enough bytes for an order of a few lines
-	raw, err := AppendJSON(make([]byte, 0, usualAnswer), a.Body)
-	a.Raw, a.Body = raw, nil
-	return err
-}
-
 // Serve makes a route's handler of a plain http.Handler.
 func Serve(h http.Handler) func(*Request) (Answer, error) {
 	return func(r *Request) (Answer, error) {
@@ -76,25 +66,10 @@ func Serve(h http.Handler) func(*Request) (Answer, error) {
 	}
 }
 
-// FetchInto reads the one row that query finds by id, or returns a 404 that calls it what.
-func FetchInto(dest any, from store.Reader, what, query string, id int64) error {
-	found, err := from.Find(dest, query, id)
-	if err == nil && !found {
-		return NotFound(what, id)
-	}
-	return err
-}
-
-// Fetch is FetchInto for a new T.
-func Fetch[T any](from store.Reader, what, query string, id int64) (*T, error) {
-	row := new(T)
-	return row, FetchInto(row, from, what, query, id)
-}
-
 // Show makes the handler that answers with the row that query finds by the path's id.
 func Show[T any](db *store.DB, what, query string) func(*Request) (Answer, error) {
 	return func(r *Request) (Answer, error) {
-		row, err := Fetch[T](db.Read(r.Context()), what, query, r.PathID)
+		row, err := store.Fetch[T](db.Read(r.Context()), what, query, r.PathID)
 		return OK(row), err
 	}
 }

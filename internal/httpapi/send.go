@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/go-json-experiment/json"
 	"github.com/klauspost/compress/gzhttp"
 )
 
@@ -28,7 +29,7 @@ func borrowBuffer() *bytes.Buffer {
 	return buffer
 }
 
-func send(w *recorder, r *Request, a Answer) (err error) {
+func send(w *recorder, r *Request, a Answer) error {
 	reading := r.Route.Method == http.MethodGet
 	if reading {
 		r.Reply["Cache-Control"], r.Reply["X-Content-Type-Options"] = noStore, noSniff
@@ -39,9 +40,10 @@ func send(w *recorder, r *Request, a Answer) (err error) {
 	if a.Body != nil {
 		buffer := borrowBuffer()
 		defer buffers.Put(buffer)
-		if a.Raw, err = AppendJSON(buffer.AvailableBuffer(), a.Body); err != nil {
+		if err := json.MarshalWrite(buffer, a.Body); err != nil {
 			return err
 		}
+		a.Raw = buffer.Bytes()
 	}
 	// A client that does not read keeps its answer in memory. Only a read can be refused for that: a write has happened.
 	if reading && len(a.Raw) > smallBody {
@@ -66,7 +68,8 @@ func send(w *recorder, r *Request, a Answer) (err error) {
 }
 
 func sendStream(w *recorder, r *Request, stream func(http.ResponseWriter) error, live bool) (err error) {
-	if w.streaming = true; live {
+	w.streaming = true
+	if live {
 		return stream(w)
 	}
 	compress(w, r, func(w http.ResponseWriter) { err = stream(w) })

@@ -15,6 +15,9 @@ import (
 
 	"github.com/gorilla/mux"
 
+	"orderd/internal/access"
+	"orderd/internal/commit"
+	"orderd/internal/store"
 	"orderd/problem"
 )
 
@@ -22,8 +25,11 @@ import (
 type Server struct {
 	// Lifetime ends when the server starts to stop.
 	Lifetime context.Context //nolint:containedctx // it bounds the server, not a call
+	// DB and Writes are for Request.Write.
+	DB     *store.DB
+	Writes *commit.Service
 	// Authenticate returns the caller that a key or token stands for, or an unauthorized problem.
-	Authenticate func(ctx context.Context, secret string) (*Caller, error)
+	Authenticate func(ctx context.Context, secret string) (*access.Caller, error)
 	// Admit, if set, may refuse a request before its handler runs.
 	Admit func(*Request) error
 	// Unproven, if set, is told of each failed request that is Unproven. An error from it replaces the request's own.
@@ -105,7 +111,7 @@ func (s *Server) handle(w *recorder, r *Request) (err error) {
 			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
 		}
 	}()
-	if r.Route.Roles != Public {
+	if r.Route.Roles != access.Public {
 		if r.Caller, err = r.Authenticate(); err != nil {
 			return err
 		}

@@ -5,24 +5,13 @@ import (
 	"strconv"
 	"strings"
 
+	"orderd/internal/events"
 	"orderd/problem"
 )
 
-// Version is the version of a thing that a write expects to find.
-type Version struct {
-	Number int64
-	Given  bool
-	// InHeader makes a mismatch a 412 rather than a 409.
-	InHeader bool
-}
-
-// Stale reports whether a version was given and is not the current one.
-func (v Version) Stale(current int64) bool { return v.Given && v.Number != current }
-
 // Version returns the version that a write names in its body, or in If-Match, or in both alike.
-// It takes the version out of sent, so that the request's Meaning is the same wherever it stood.
-func (r *Request) Version(sent *Opt[int64]) (Version, error) {
-	v := Version{Number: sent.Value, Given: sent.Set}
+func (r *Request) Version(sent Opt[int64]) (events.Version, error) {
+	v := events.Version{Number: sent.Value, Given: sent.Set}
 	if tags := r.Header["If-Match"]; tags != nil {
 		number, ok := parseETag(strings.Join(tags, ","))
 		if !ok {
@@ -31,17 +20,17 @@ func (r *Request) Version(sent *Opt[int64]) (Version, error) {
 		if v.Stale(number) {
 			return v, problem.Invalid("/version", "is %d, but the header If-Match says %d", v.Number, number)
 		}
-		v = Version{Number: number, Given: true, InHeader: true}
+		v = events.Version{Number: number, Given: true, InHeader: true}
 	}
-	r.version, *sent = v, Opt[int64]{}
+	r.version = v
 	return v, nil
 }
 
 // HeaderVersion is Version for a write whose body has no place for one.
-func (r *Request) HeaderVersion() (Version, error) { return r.Version(new(Opt[int64])) }
+func (r *Request) HeaderVersion() (events.Version, error) { return r.Version(Opt[int64]{}) }
 
 // RequiredVersion is Version for a write that must name one.
-func (r *Request) RequiredVersion(sent *Opt[int64]) (Version, error) {
+func (r *Request) RequiredVersion(sent Opt[int64]) (events.Version, error) {
 	v, err := r.Version(sent)
 	if err == nil && !v.Given {
 		err = problem.Invalid("/version", "is required: send the version that you read, or its ETag in If-Match")

@@ -9,21 +9,21 @@ import (
 	"orderd/lockmgr"
 )
 
-// grant makes holder a holder of name for ttl, waiting at most wait, and fills in its fence and times.
-func (s *Service) grant(ctx context.Context, name string, holder *lockmgr.Holder, ttl, wait time.Duration) error {
+// Grant makes holder a holder of name for ttl, waiting at most wait, and fills in its fence and times.
+func (s *Service) Grant(ctx context.Context, name string, holder *lockmgr.Holder, ttl, wait time.Duration) error {
 	start := time.Now()
-	if err := s.pursue(ctx, name, holder, ttl, start.Add(wait)); err != nil {
+	if err := s.acquire(ctx, name, holder, ttl, start.Add(wait)); err != nil {
 		return refuse(name, start, err)
 	}
 	count(acquired, time.Since(start))
 	return nil
 }
 
-func (s *Service) pursue(ctx context.Context, name string, holder *lockmgr.Holder, ttl time.Duration, deadline time.Time) error {
+func (s *Service) acquire(ctx context.Context, name string, holder *lockmgr.Holder, ttl time.Duration, deadline time.Time) error {
 	// Each mode has its own line. Behind the shared callers that it bars, an exclusive one could not keep up its claim.
 	line := name
 	if holder.Shared {
-		line += " " + shared
+		line += " shared"
 	}
 	// A caller whose wait ends in the line still has one try, which is all that one with no wait gets.
 	if _, err := s.applicants.Enter(ctx, line, time.Until(deadline)); err == nil {
@@ -61,8 +61,9 @@ func (s *Service) pursue(ctx context.Context, name string, holder *lockmgr.Holde
 	}
 }
 
-func (s *Service) refresh(ctx context.Context, name, token string, ttl time.Duration) (holder lockmgr.Holder, err error) {
-	owner, held := ownerOf(token), false
+// Refresh makes the lease of that token last for ttl from now.
+func (s *Service) Refresh(ctx context.Context, name, token string, ttl time.Duration) (holder lockmgr.Holder, err error) {
+	owner, held := OwnerOf(token), false
 	err = s.change(ctx, name, func(tx *store.Tx, record *lockmgr.Record) error {
 		holder, held = record.Refresh(owner, tx.Now().Add(ttl).Time())
 		return nil
@@ -73,8 +74,9 @@ func (s *Service) refresh(ctx context.Context, name, token string, ttl time.Dura
 	return holder, err
 }
 
-func (s *Service) release(ctx context.Context, name, token string) error {
-	owner := ownerOf(token)
+// Release ends the lease of that token.
+func (s *Service) Release(ctx context.Context, name, token string) error {
+	owner := OwnerOf(token)
 	released, err := s.evict(ctx, name, func(record *lockmgr.Record) []lockmgr.Holder {
 		if holder, held := record.Release(owner); held {
 			return []lockmgr.Holder{holder}
@@ -87,7 +89,8 @@ func (s *Service) release(ctx context.Context, name, token string) error {
 	return err
 }
 
-func (s *Service) releaseAll(ctx context.Context, name string) error {
+// ReleaseAll ends every lease on name.
+func (s *Service) ReleaseAll(ctx context.Context, name string) error {
 	_, err := s.evict(ctx, name, func(record *lockmgr.Record) (all []lockmgr.Holder) {
 		all, record.Holders = record.Holders, nil
 		return all

@@ -73,14 +73,14 @@ func (s *Service) Run(ctx context.Context) {
 	})
 }
 
-// ownerOf is all that is stored of a token, so neither the database nor a backup can give one away.
-func ownerOf(token string) lockmgr.Owner {
+// OwnerOf is all that is stored of a token, so neither the database nor a backup can give one away.
+func OwnerOf(token string) lockmgr.Owner {
 	sum := sha256.Sum256([]byte(token))
 	return lockmgr.Owner(sum[:])
 }
 
-// live decodes a stored record as it stands at now, and says how many of its holders have lapsed.
-func live(stored []byte, now time.Time) (record lockmgr.Record, lapsed int, err error) {
+// Live decodes a stored record as it stands at now, and says how many of its holders have lapsed.
+func Live(stored []byte, now time.Time) (record lockmgr.Record, lapsed int, err error) {
 	err = record.Decode(stored)
 	lapsed = record.Expire(now)
 	return record, lapsed, err

@@ -28,7 +28,7 @@ func (*leasedError) Error() string { return "a lease holds the lock" }
 //
 // A token lets its own lease be passed, and no other: one of several shared holders waits as a stranger does.
 func Admit(stored []byte, token string, now time.Time) error {
-	record, _, err := live(stored, now)
+	record, _, err := Live(stored, now)
 	if err != nil {
 		return err
 	}
@@ -38,7 +38,7 @@ func Admit(stored []byte, token string, now time.Time) error {
 func admit(record *lockmgr.Record, token string) error {
 	others := len(record.Holders)
 	if token != "" {
-		if !record.Holds(ownerOf(token)) {
+		if !record.Holds(OwnerOf(token)) {
 			return lockLost("this order")
 		}
 		others--
@@ -112,7 +112,7 @@ func busy(err error, name string) bool {
 	return ok && cause.Name == name
 }
 
-// refuse counts a lock that was not had, and returns the error for the client.
+// refuse counts a lock that was not acquired, and returns the error for the client.
 func refuse(name string, start time.Time, err error) error {
 	if !errors.Is(err, lockmgr.ErrLocked) && !busy(err, name) {
 		count(failed, time.Since(start))

@@ -17,7 +17,8 @@ const (
 	pruneBatch    = 500
 )
 
-func read(from store.Reader, name string) (stored []byte, err error) {
+// Read returns the stored record of name, or nil.
+func Read(from store.Reader, name string) (stored []byte, err error) {
 	_, err = from.Find(&stored, `SELECT record FROM leases WHERE name = ?`, name)
 	return stored, err
 }
@@ -30,12 +31,12 @@ func (s *Service) change(ctx context.Context, name string, rule func(*store.Tx, 
 		if err := tx.Lock(name, transactionWait); err != nil {
 			return err
 		}
-		stored, err := read(tx.Reader, name)
+		stored, err := Read(tx.Reader, name)
 		if err != nil {
 			return err
 		}
 		var record lockmgr.Record
-		if record, lapsed, err = live(stored, tx.Now().Time()); err != nil {
+		if record, lapsed, err = Live(stored, tx.Now().Time()); err != nil {
 			return err
 		}
 		if err := rule(tx, &record); err != nil {
@@ -93,7 +94,7 @@ func (s *Service) prune(ctx context.Context) error {
 			return err
 		}
 		for _, stored := range pruned {
-			_, lapsed, _ := live(stored, before.Time()) // A damaged record has nobody to count.
+			_, lapsed, _ := Live(stored, before.Time()) // A damaged record has nobody to count.
 			lapses.Add(float64(lapsed))
 		}
 	}

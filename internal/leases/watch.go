@@ -18,12 +18,12 @@ const pollInterval = 20 * time.Millisecond
 func (s *Service) watch(ctx context.Context, name string, deadline time.Time, ready func(*lockmgr.Record, time.Time) bool) error {
 	for {
 		changed := s.changes.of(name).Next()
-		stored, err := read(s.db.Read(ctx), name)
+		stored, err := Read(s.db.Read(ctx), name)
 		if err != nil {
 			return err
 		}
 		now := s.db.Now().Time()
-		record, _, err := live(stored, now)
+		record, _, err := Live(stored, now)
 		if err != nil || ready(&record, now) {
 			return err
 		}

@@ -8,8 +8,8 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"orderd/internal/yamlfile"
 	"orderd/ratelimit"
-	"orderd/yamlfile"
 )
 
 // Config is what the operator says about limits. Its zero value gives the built-in ones.

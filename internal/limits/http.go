@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"orderd/internal/access"
 	"orderd/internal/httpapi"
 	"orderd/problem"
 )
@@ -23,7 +24,7 @@ func (s *Service) Routes() []httpapi.Route {
 
 func (s *Service) route(action string, handle func(*httpapi.Request, *limit) (httpapi.Answer, error)) httpapi.Route {
 	return httpapi.Route{
-		Method: http.MethodPost, Path: "/limits/{name}/" + action, Roles: httpapi.Backend,
+		Method: http.MethodPost, Path: "/limits/{name}/" + action, Roles: access.Backend,
 		Handle: func(r *httpapi.Request) (httpapi.Answer, error) {
 			l := s.named[r.Param("name")]
 			if l == nil {

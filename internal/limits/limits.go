@@ -8,10 +8,11 @@ import (
 	"slices"
 	"strings"
 
+	"orderd/internal/access"
 	"orderd/internal/httpapi"
+	"orderd/internal/yamlfile"
 	"orderd/kv"
 	"orderd/problem"
-	"orderd/yamlfile"
 )
 
 // These keep the three kinds of key apart, so that no key sent to /limits can spend or reset a caller's own count.
@@ -91,10 +92,10 @@ func (s *Service) address(r *httpapi.Request) string {
 }
 
 // tier returns the limit on all of a caller's requests, or nil.
-func (s *Service) tier(caller *httpapi.Caller) (l *limit, err error) {
+func (s *Service) tier(caller *access.Caller) (l *limit, err error) {
 	switch {
 	case caller == nil:
-	case caller.Role == httpapi.Customer:
+	case caller.Role == access.Customer:
 		l = s.named["customer"]
 	case caller.Limit != "":
 		// A limit that was dropped from the config must not turn into no limit.

@@ -11,10 +11,11 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"orderd/internal/access"
 	"orderd/internal/httpapi"
+	"orderd/internal/yamlfile"
 	"orderd/kv"
 	"orderd/problem"
-	"orderd/yamlfile"
 )
 
 var routes = []httpapi.Route{{Method: http.MethodPost, Path: "/transfers"}, {Method: http.MethodGet, Path: "/orders/{id}"}}
@@ -38,7 +39,7 @@ func admit(t *testing.T, s *Service, route int, limit string) (int, http.Header)
 	if err := s.Admit(&httpapi.Request{
 		Request: httptest.NewRequestWithContext(t.Context(), routes[route].Method, "/", nil),
 		Route:   &routes[route],
-		Caller:  &httpapi.Caller{Actor: "acme", Role: httpapi.Backend, Limit: limit},
+		Caller:  &access.Caller{Actor: "acme", Role: access.Backend, Limit: limit},
 		Reply:   w.Header(),
 	}); err != nil {
 		problem.From(err).Write(w, "test")

@@ -16,7 +16,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"orderd/internal/admin"
+	"orderd/app/admin"
 	"orderd/internal/store"
 	"orderd/internal/testservers"
 )

@@ -16,9 +16,10 @@ import (
 
 // seeds give PostgreSQL's planner a shop's proportions. Each runs for i from 1 to 3,000.
 var seeds = []string{
-	`INSERT INTO orders (status, version, customer_id, reference, currency, total, attention, created_at, updated_at, metadata, lines)
+	`INSERT INTO orders (status, version, customer_id, reference, currency, total, attention, created_at, updated_at, metadata, lines,
+		frequent)
 	SELECT CASE i % 20 WHEN 0 THEN 'paid' ELSE 'delivered' END, 1, 'c' || (i / 5), 'r' || i, 'EUR', 0,
-		CASE i % 500 WHEN 0 THEN 'underpaid' ELSE '' END, i * 1000000, 0, '{}', '[]' FROM n`,
+		CASE i % 500 WHEN 0 THEN 'underpaid' ELSE '' END, i * 1000000, 0, '{}', '[]', i % 2 FROM n`,
 	`INSERT INTO articles (version, owner, updated_at, title, body) SELECT 1, 'o', 0, 't', '' FROM n`,
 	`INSERT INTO events (position, type, subject, version, changed, actor, request_id, at, data)
 	SELECT i, CASE i % 50 WHEN 0 THEN 'payment.recorded' ELSE 'order.transitioned' END,
@@ -54,7 +55,7 @@ var lists = map[string]string{
 	"/orders?customer_id=c7":                  "orders_customer",
 	"/orders?customer_id=c7&" + until:         "orders_customer",
 	"/orders?customer_id=c7&status=delivered": "orders_customer",
-	"/orders?customer_id=c7&status=paid":      "orders_status",
+	"/orders?customer_id=c7&status=paid":      "orders_frequent",
 	"/orders?reference=r7":                    "orders_reference" + few,
 	"/orders?reference=r7&status=delivered":   "orders_reference" + few,
 	"/orders?attention=true":                  "orders_attention",

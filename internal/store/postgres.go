@@ -137,6 +137,8 @@ func (e *postgres) compareClocks(ctx context.Context) {
 	}
 }
 
+func (e *postgres) shared() bool { return true }
+
 func (e *postgres) now() Time { return Time(time.Now().UnixMicro() + e.skew.Load()) }
 
 func (e *postgres) reads() session { return postgresPool{e.pool} }

@@ -20,17 +20,20 @@ import (
 
 	"orderd/articles"
 	"orderd/internal/auth"
-	"orderd/internal/events"
+	"orderd/internal/commit"
+	"orderd/internal/feed"
 	"orderd/internal/httpapi"
-	"orderd/internal/idempotency"
 	"orderd/internal/leases"
+	leaseapi "orderd/internal/leases/api"
 	"orderd/internal/store"
-	"orderd/internal/stripe"
 	"orderd/internal/testservers"
-	"orderd/internal/wallets"
 	"orderd/internal/webhooks"
 	"orderd/kv"
 	"orderd/orders"
+	orderapi "orderd/orders/api"
+	"orderd/payments"
+	"orderd/payments/stripe"
+	"orderd/wallets"
 	"orderd/workflow"
 )
 
@@ -47,12 +50,15 @@ func newShop(t *testing.T, db *store.DB) *shop {
 	t.Helper()
 	log, records := slog.New(slog.DiscardHandler), kv.NewMemory()
 	t.Cleanup(func() { records.Close() })
-	callers, keys, locks := auth.New(db, adminKey, nil), idempotency.New(db, records), leases.New(db, records, time.Second)
-	api := &httpapi.Server{Lifetime: t.Context(), Authenticate: callers.Authenticate, Log: io.Discard}
-	s := &shop{t, api, orders.New(db, workflow.Builtin(), locks, keys)}
+	callers, locks := auth.New(db, adminKey, nil), leases.New(db, records, time.Second)
+	writes := commit.New(db, locks, records)
+	api := &httpapi.Server{Lifetime: t.Context(), DB: db, Writes: writes, Authenticate: callers.Authenticate, Log: io.Discard}
+	s := &shop{t, api, orders.New(db, workflow.Builtin(), writes, payments.RefundWallets)}
+	money := payments.New(db, s.orders, writes)
 	s.api.Mount(slices.Concat(
-		s.orders.Routes(), articles.New(db, keys).Routes(), wallets.New(db, keys).Routes(), locks.Routes(), callers.Routes(),
-		events.New(db, log).Routes(), webhooks.New(db, log, nil).Routes(), stripe.New(s.orders, []string{stripeSecret}).Routes()))
+		orderapi.New(db, s.orders, payments.PayDue).Routes(), money.Routes(), articles.New(db).Routes(), wallets.New(db).Routes(),
+		leaseapi.New(db, locks).Routes(), callers.Routes(), feed.New(db, log).Routes(), webhooks.New(db, log, nil).Routes(),
+		stripe.New(money, []string{stripeSecret}).Routes()))
 	return s
 }
 

@@ -112,6 +112,8 @@ func (e *sqlite) snapshot(ctx context.Context, fn func(Reader) error) error {
 // sequence has nothing to do: with one writer, a row's id is its position.
 func (e *sqlite) sequence(context.Context) error { return nil }
 
+func (e *sqlite) shared() bool { return false }
+
 func (e *sqlite) now() Time { return TimeOf(time.Now()) }
 
 func (e *sqlite) close() (err error) {

@@ -73,6 +73,7 @@ type engine interface {
 	snapshot(ctx context.Context, fn func(Reader) error) error
 	write(ctx context.Context, fn func(*Tx) error) error
 	sequence(ctx context.Context) error
+	shared() bool
 	now() Time
 	close() error
 }
@@ -149,10 +150,7 @@ func (db *DB) Write(ctx context.Context, fn func(*Tx) error) error {
 func (db *DB) Committed() <-chan struct{} { return db.committed.Next() }
 
 // Shared reports whether other nodes may be serving the same database. Committed says nothing of their writes.
-func (db *DB) Shared() bool {
-	_, shared := db.engine.(*postgres)
-	return shared
-}
+func (db *DB) Shared() bool { return db.engine.shared() }
 
 // Sequence gives a position to every event that was committed before the call. Call it before reading events by position.
 func (db *DB) Sequence(ctx context.Context) error { return db.engine.sequence(ctx) }

@@ -11,11 +11,12 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"orderd/internal/idempotency"
+	"orderd/internal/commit"
 	"orderd/internal/leases"
 	"orderd/internal/store"
 	"orderd/kv"
 	"orderd/orders"
+	"orderd/payments"
 	"orderd/workflow"
 )
 
@@ -157,6 +158,6 @@ func (s *saboteur) fireTimers(ctx context.Context) {
 	require.NoError(s.shop.t, err)
 	records := kv.NewMemory()
 	defer records.Close()
-	orders.New(db, flow, leases.New(db, records, time.Second), idempotency.New(db, records)).Run(ctx)
+	orders.New(db, flow, commit.New(db, leases.New(db, records, time.Second), records), payments.RefundWallets).Run(ctx)
 	assert.Greater(s.shop.t, passes, 1)
 }

@@ -111,7 +111,7 @@ var webhookList = httpapi.List[Webhook]{
 }
 
 func (s *Service) find(r *httpapi.Request) (*Webhook, error) {
-	return httpapi.Fetch[Webhook](s.db.Read(r.Context()), "webhook", webhookList.Select+` WHERE id = ?`, r.PathID)
+	return store.Fetch[Webhook](s.db.Read(r.Context()), "webhook", webhookList.Select+` WHERE id = ?`, r.PathID)
 }
 
 func (s *Service) get(r *httpapi.Request) (httpapi.Answer, error) {
@@ -122,7 +122,7 @@ func (s *Service) get(r *httpapi.Request) (httpapi.Answer, error) {
 func (s *Service) delete(r *httpapi.Request) (httpapi.Answer, error) {
 	defer s.changed.send()
 	return httpapi.NoContent(), s.db.Write(r.Context(), func(tx *store.Tx) error {
-		_, err := httpapi.Fetch[int64](tx.Reader, "webhook", `DELETE FROM webhooks WHERE id = ? RETURNING id`, r.PathID)
+		_, err := store.Fetch[int64](tx.Reader, "webhook", `DELETE FROM webhooks WHERE id = ? RETURNING id`, r.PathID)
 		return err
 	})
 }
@@ -169,7 +169,7 @@ func (s *Service) retry(r *httpapi.Request) (httpapi.Answer, error) {
 		found, err := tx.Find(&d, `UPDATE deliveries SET status = 'pending', next_attempt_at = ?, expires_at = ?
 			WHERE webhook_id = ? AND id = ? RETURNING `+deliveryColumns, tx.Now(), tx.Now().Add(retryFor), hook.ID, id)
 		if err == nil && !found {
-			return httpapi.NotFound("delivery", id)
+			return problem.Missing("delivery", id)
 		}
 		return err
 	})

@@ -27,30 +27,30 @@ func (p plant) apply(source string) (string, error) {
 
 var plants = []plant{
 	{
-		"read before the request's lock", "orders/transition.go",
+		"read before the request's lock", "orders/update.go",
 		[]edit{
-			{"err = s.locks.Hold(", "early, _ := s.find(ctx, c.caller, id)\nerr = s.locks.Hold("},
-			{"e := s.newEdit(", "*order = *early\ne := s.newEdit("},
+			{"var e *Edit", "var e *Edit\nearly, _ := s.Find(ctx, call.Caller, id)"},
+			{"// 3. Change.", "*e.Order = *early"},
 		},
-		"orders", "TestTheOrderIsReadOnlyOnceTheRequestHasItsLock",
+		"orders/api", "TestTheOrderIsReadOnlyOnceTheRequestHasItsLock",
 	},
 	{
-		"read before the transaction's lock", "orders/transition.go",
+		"read before the transaction's lock", "internal/commit/commit.go",
 		[]edit{
-			{"order, held, err := readLocked(tx, c.caller, id, name)", ""},
-			{"if err := tx.Lock(", "order, held, err := readLocked(tx, c.caller, id, name)\nif err := tx.Lock("},
+			{"leaseRecord, err := w.Read(tx)", ""},
+			{"if err := tx.Lock(", "leaseRecord, err := w.Read(tx)\nif err := tx.Lock("},
 		},
-		"orders", "TestTheOrderIsReadOnlyOnceTheTransactionHasItsLock",
+		"orders/api", "TestTheOrderIsReadOnlyOnceTheTransactionHasItsLock",
 	},
 	{
-		"no version in an order's WHERE", "orders/transition.go",
+		"no version in an order's WHERE", "orders/update.go",
 		[]edit{{"AND version = ?", "AND ? > 0"}},
-		"orders", "TestTheVersionGuardAloneStopsALostUpdate",
+		"orders/api", "TestTheVersionGuardAloneStopsALostUpdate",
 	},
 	{
-		"an answer points into memory that the next write reuses", "orders/sql.go",
-		[]edit{{"new(row.order)", "&row.order"}},
-		"orders", "TestAnAnswerOutlastsLaterWrites",
+		"the fingerprint leaves out the body", "internal/httpapi/write.go",
+		[]edit{{"version, members}", "version, len(members)}"}},
+		"tests", "TestAKeyIsBoundToWhatTheRequestMeans",
 	},
 	{
 		"no version in an article's WHERE", "articles/article.go",
@@ -103,16 +103,16 @@ var plants = []plant{
 		"internal/store", "TestPositionsFollowCommitsNotIds",
 	},
 	{
-		"the key is stored outside the transaction", "internal/idempotency/idempotency.go",
+		"the key is stored outside the transaction", "internal/commit/commit.go",
 		[]edit{{
-			"return remember(tx, key, &answer)\n\t})",
-			"return nil\n})\nif err == nil && key.Given() && !answer.Replayed {\n" +
-				"err = s.db.Write(ctx, func(tx *store.Tx) error { return remember(tx, key, &answer) })\n}",
+			"return call.Key.remember(tx, call.Respond)\n\t})",
+			"return nil\n})\nif err == nil && stored == nil {\n" +
+				"err = s.db.Write(ctx, func(tx *store.Tx) error { return call.Key.remember(tx, call.Respond) })\n}",
 		}},
 		"internal/store", "TestEveryStatementOfEveryWriteMayFail",
 	},
 	{
-		"no balance check", "internal/wallets/ledger.go",
+		"no balance check", "wallets/ledger.go",
 		[]edit{{"case after < 0:", "case false:"}, {"balance + ? BETWEEN 0 AND ?", "balance + ? <= ?"}},
 		"tests", "TestAttackDoubleSpendByDebits",
 	},
@@ -122,8 +122,8 @@ var plants = []plant{
 		"internal/store", "TestTheDatabaseItselfForbids",
 	},
 	{
-		"no lease check", "orders/transition.go",
-		[]edit{{"leases.Admit(held,", "leases.Admit(held[:0],"}},
+		"no lease check", "internal/commit/commit.go",
+		[]edit{{"leases.Admit(leaseRecord,", "leases.Admit(leaseRecord[:0],"}},
 		"tests", "TestLeaseKeepsOutEveryoneButItsOnlyHolder",
 	},
 	{
@@ -132,12 +132,12 @@ var plants = []plant{
 		"tests", "TestAttackArticles",
 	},
 	{
-		"no ownership check for customers", "internal/httpapi/caller.go",
+		"no ownership check for customers", "internal/access/access.go",
 		[]edit{{"(customerID != nil && *customerID == c.CustomerID)", "customerID != nil"}},
 		"tests", "TestACustomerReachesOnlyItsOwnOrders",
 	},
 	{
-		"no signature check", "internal/stripe/stripe.go",
+		"no signature check", "payments/stripe/stripe.go",
 		[]edit{{"signature, secret); err == nil {", "signature, secret); true {"}},
 		"tests", "TestAttackForgedOrReplayedSignature",
 	},

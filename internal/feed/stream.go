@@ -1,0 +1,158 @@
+package feed
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"time"
+
+	"orderd/internal/events"
+	"orderd/internal/httpapi"
+	"orderd/internal/pace"
+	"orderd/internal/store"
+)
+
+const (
+	// recheckInterval, with the time for which a credential is cached, ends a stream within 5 s of a revocation.
+	recheckInterval = 2 * time.Second
+	// heartbeatInterval is well under the 60 s after which proxies commonly close a silent connection.
+	heartbeatInterval = 14 * time.Second
+	// closeTimeout is how long a stream that is ending waits for a reader that does not read.
+	closeTimeout = 500 * time.Millisecond
+)
+
+// stream is one client's connection.
+type stream struct {
+	*subscriber
+
+	db    *store.DB
+	out   http.ResponseWriter
+	after int64 // the client needs nothing up to here
+}
+
+func (s *Service) stream(r *httpapi.Request) (httpapi.Answer, error) {
+	params, err := r.Query("after", "type")
+	if err != nil {
+		return httpapi.Answer{}, err
+	}
+	selected, err := newSelection(r.Caller, params)
+	if err != nil {
+		return httpapi.Answer{}, err
+	}
+	var after, head int64
+	greeting := ": open\n\n"
+	// The header wins: a client that reconnects sends it along with the URL that it first used.
+	if text := r.Header.Get("Last-Event-ID"); text != "" {
+		after, head, err = s.locate(r.Context(), "The header Last-Event-ID", text)
+	} else if text, given := params["after"]; given {
+		after, head, err = s.locate(r.Context(), "The query parameter after", text)
+	} else {
+		head, err = events.Head(r.Context(), s.db)
+		// An id without data is no event, but gives the client a place to resume from.
+		after, greeting = head, fmt.Sprintf("id: %d\n\n", head)
+	}
+	return httpapi.Answer{Live: true, Stream: func(w http.ResponseWriter) error {
+		sub, err := s.hub.join(selected, after, head)
+		if err != nil {
+			return err
+		}
+		defer s.hub.leave(sub)
+		w.Header().Set("Content-Type", "text/event-stream")
+		w.Header().Set("X-Accel-Buffering", "no") // for nginx
+		if _, err := io.WriteString(w, greeting); err != nil || r.Method == http.MethodHead {
+			return err
+		}
+		return (&stream{sub, s.db, w, after}).serve(r)
+	}}, err
+}
+
+// serve sends events until the client leaves, its credential dies, or the server stops.
+func (s *stream) serve(r *httpapi.Request) error {
+	ctx, cancel := r.UntilShutdown()
+	conn := http.NewResponseController(s.out)
+	served, watched := make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(watched)
+		watch(ctx, r)
+		cancel()
+		// Only a deadline frees a write that is stuck on a client that does not read, and each write sets its own.
+		for {
+			select {
+			case <-served:
+				return
+			case <-time.After(closeTimeout):
+				_ = conn.SetWriteDeadline(time.Now())
+			}
+		}
+	}()
+	defer func() {
+		cancel()
+		close(served)
+		<-watched
+	}()
+
+	var err error
+	for heartbeat := time.Tick(heartbeatInterval); err == nil && conn.Flush() == nil; {
+		select {
+		case n := <-s.updates:
+			err = s.send(ctx, n)
+		case <-heartbeat:
+			_, err = io.WriteString(s.out, ": heartbeat\n\n")
+		case <-ctx.Done():
+			return nil
+		}
+	}
+	if ctx.Err() != nil {
+		return nil // An error now only echoes the end.
+	}
+	return err
+}
+
+// watch returns when ctx ends, or the request's credential can no longer be shown to be good.
+func watch(ctx context.Context, r *httpapi.Request) {
+	for {
+		pace.Sleep(ctx, recheckInterval)
+		if ctx.Err() != nil {
+			return
+		}
+		if _, err := r.Authenticate(); err != nil { //nolint:contextcheck // ctx is the request's own
+			return
+		}
+	}
+}
+
+func (s *stream) send(ctx context.Context, n update) error {
+	s.after = max(s.after, n.from)
+	for _, page := range n.pages {
+		if err := s.write(ctx, page); err != nil {
+			return err
+		}
+	}
+	// A page is read whole before it is sent, so a slow client holds no database connection.
+	for n.pages == nil && s.after < n.upTo {
+		page, reached, err := s.read(s.db.Read(ctx), s.after, n.upTo, httpapi.MaxPage, maxBacklog)
+		if err == nil {
+			err = s.write(ctx, page)
+		}
+		if err != nil {
+			return err
+		}
+		s.after = reached
+	}
+	return nil
+}
+
+func (s *stream) write(ctx context.Context, page []entry) error {
+	var messages []byte
+	for _, e := range page {
+		if e.position > s.after && s.has(e) {
+			messages = fmt.Appendf(messages, "id: %d\ndata: %s\n\n", e.position, e.json)
+		}
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	_, err := s.out.Write(messages)
+	return err
+}

@@ -1,0 +1,89 @@
+package wallets
+
+import (
+	"orderd/internal/access"
+	"orderd/internal/httpapi"
+	"orderd/internal/store"
+)
+
+// Service serves wallets and transfers.
+type Service struct{ db *store.DB }
+
+// New returns the service.
+func New(db *store.DB) *Service { return &Service{db: db} }
+
+// Routes returns the routes under /wallets and /transfers.
+func (s *Service) Routes() []httpapi.Route {
+	const owners, givers = access.Readers | access.Customer, access.Backend | access.Support
+	return []httpapi.Route{
+		{Method: "POST", Path: "/transfers", Roles: access.Backend, Handle: s.transfer},
+		{Method: "GET", Path: "/transfers", Roles: access.Readers, Handle: transferList.Handler(s.db)},
+		{Method: "GET", Path: "/wallets/{id}", Roles: owners, Handle: s.get},
+		{Method: "POST", Path: "/wallets", Roles: givers, Handle: s.post},
+		{Method: "GET", Path: "/wallets", Roles: owners, Handle: s.list},
+		{Method: "GET", Path: "/wallets/{id}/entries", Roles: owners, Handle: s.entries},
+		{Method: "POST", Path: "/wallets/{id}/credits", Roles: givers, Handle: s.credit},
+		{Method: "POST", Path: "/wallets/{id}/debits", Roles: access.Backend, Handle: s.debit},
+		{Method: "GET", Path: "/transfers/{id}", Roles: access.Readers, Handle: httpapi.Show[Transfer](s.db, "transfer", selectTransfer)},
+		{Method: "POST", Path: "/transfers/{id}/reversal", Roles: access.Backend, Handle: s.reverse},
+	}
+}
+
+var (
+	walletList = httpapi.List[Wallet]{
+		Name: "wallets", Select: selectWallets, Order: "id", Key: func(w *Wallet) []int64 { return []int64{w.ID} },
+		Filters: map[string]httpapi.Filter{"customer_id": httpapi.TextFilter("customer_id = ?")},
+	}
+	entryList = httpapi.List[Entry]{
+		Name: "entries", Select: `SELECT id, wallet_id, transfer_id, amount, balance_after, created_at FROM entries`,
+		Order: "id", Key: func(e *Entry) []int64 { return []int64{e.ID} },
+	}
+	transferList = httpapi.List[Transfer]{
+		Name: "transfers", Select: selectTransfers, Order: "id", Key: func(t *Transfer) []int64 { return []int64{t.ID} },
+		Filters: map[string]httpapi.Filter{
+			"external_id": httpapi.TextFilter("external_id = ?"),
+			"order_id":    httpapi.IDFilter("order_id = ?"),
+		},
+	}
+)
+
+type walletInput struct {
+	CustomerID httpapi.Opt[string] `json:"customer_id"`
+	Currency   httpapi.Opt[string] `json:"currency"`
+}
+
+func (in *walletInput) Check(f *httpapi.Faults) {
+	f.RequiredName("/customer_id", in.CustomerID)
+	f.Currency("/currency", &in.Currency)
+}
+
+func (s *Service) post(r *httpapi.Request) (httpapi.Answer, error) {
+	var in walletInput
+	if err := r.Decode(&in); err != nil {
+		return httpapi.Answer{}, err
+	}
+	return r.Commit(func(tx *store.Tx) (httpapi.Answer, error) {
+		w := Wallet{CustomerID: in.CustomerID.Value, Currency: in.Currency.Value}
+		if found, err := tx.Find(&w, selectWallets+` WHERE customer_id = ? AND currency = ?`, w.CustomerID, w.Currency); found || err != nil {
+			return httpapi.OK(&w), err
+		}
+		err := tx.Insert(&w.ID, `INSERT INTO wallets (customer_id, currency) VALUES (?, ?)`, w.CustomerID, w.Currency)
+		return httpapi.Created("/wallets", w.ID, &w), err
+	})
+}
+
+func (s *Service) get(r *httpapi.Request) (httpapi.Answer, error) {
+	w, err := Find(s.db.Read(r.Context()), r.Caller, r.PathID)
+	return httpapi.OK(w), err
+}
+
+func (s *Service) list(r *httpapi.Request) (httpapi.Answer, error) {
+	return walletList.Answer(r, s.db, nil, r.Scope()...)
+}
+
+func (s *Service) entries(r *httpapi.Request) (httpapi.Answer, error) {
+	if _, err := Find(s.db.Read(r.Context()), r.Caller, r.PathID); err != nil {
+		return httpapi.Answer{}, err
+	}
+	return entryList.Answer(r, s.db, nil, httpapi.Where("wallet_id = ?", r.PathID))
+}
