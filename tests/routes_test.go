@@ -27,8 +27,20 @@ const (
 	everyone  = signedIn + " anonymous"
 )
 
+type routeRow struct{ path, body, who string }
+
+// things has the makers of what features add to a scene. Each returns the thing's id.
+var things = map[string]func(*scene) string{}
+
+// addRoutes lets a feature's tests keep its rows, and the things that they need.
+func addRoutes(rows map[string]routeRow, makers map[string]func(*scene) string) bool {
+	maps.Copy(access, rows)
+	maps.Copy(things, makers)
+	return true
+}
+
 // access has a row for each route of the OpenAPI file. In a path or a body, $name is a thing of the scene.
-var access = map[string]struct{ path, body, who string }{
+var access = map[string]routeRow{
 	"POST /orders":                         {"/orders", newOrderBody, "backend"},
 	"GET /orders":                          {"/orders", "", readers + " warehouse" + customers},
 	"GET /orders/{id}":                     {"/orders/$order", "", readers + " warehouse customer"},
@@ -189,11 +201,15 @@ func (s *scene) thing(name string) string {
 	return s.things[name]
 }
 
+func (s *scene) create(caller harness.Client, path, body string) string {
+	return strconv.Itoa(caller.Keyed().Post(os.Expand(path, s.thing), os.Expand(body, s.thing)).Want(201).Int("id"))
+}
+
 func (s *scene) make(name string) string {
-	admin := s.c.Admin()
-	create := func(caller harness.Client, path, body string) string {
-		return strconv.Itoa(caller.Keyed().Post(os.Expand(path, s.thing), os.Expand(body, s.thing)).Want(201).Int("id"))
+	if maker := things[name]; maker != nil {
+		return maker(s)
 	}
+	admin, create := s.c.Admin(), s.create
 	switch name {
 	case "order":
 		return path.Base(s.c.Order("pending_payment", harness.M{"customer_id": "ada"}))

@@ -16,10 +16,13 @@ import (
 	"github.com/jmoiron/sqlx"
 
 	"orderd/internal/pace"
+	"orderd/internal/store/parts"
 )
 
 //go:embed postgres.sql
-var postgresSchema string
+var postgresHead string
+
+var postgresSchema = postgresHead + parts.Of("postgres")
 
 const (
 	lockSchema = `SELECT pg_advisory_xact_lock(hashtextextended('orderd schema', 0))`

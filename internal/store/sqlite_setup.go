@@ -8,6 +8,8 @@ import (
 
 	"github.com/jmoiron/sqlx"
 	"github.com/mattn/go-sqlite3"
+
+	"orderd/internal/store/parts"
 )
 
 // writerPragmas are set and then read back: SQLite ignores a pragma that it does not know or cannot honour.
@@ -79,7 +81,7 @@ func (w *writer) setUp(ctx context.Context, opts Options) error {
 		}
 	}
 	if tables.Ours == 0 {
-		if _, err := w.conn.ExecContext(ctx, "BEGIN IMMEDIATE;"+opts.Schema+";COMMIT"); err != nil {
+		if _, err := w.conn.ExecContext(ctx, "BEGIN IMMEDIATE;"+opts.Schema+parts.Of("sqlite")+";COMMIT"); err != nil {
 			return fmt.Errorf("creating %s: %w", w.path, err)
 		}
 	}

@@ -3,6 +3,7 @@ package store_test
 import (
 	"context"
 	"crypto/rand"
+	"maps"
 	"net/http"
 	"path"
 	"strings"
@@ -160,4 +161,10 @@ func (s *saboteur) fireTimers(ctx context.Context) {
 	defer records.Close()
 	orders.New(db, flow, commit.New(db, leases.New(db, records, time.Second), records), payments.RefundWallets).Run(ctx)
 	assert.Greater(s.shop.t, passes, 1)
+}
+
+// addWrites lets a feature keep its writes in a file of its own.
+func addWrites(more map[string]func(*shop) request) bool {
+	maps.Copy(writes, more)
+	return true
 }

@@ -117,7 +117,7 @@ var plants = []plant{
 		"tests", "TestAttackDoubleSpendByDebits",
 	},
 	{
-		"no balance check in the database", "schema.sql",
+		"no balance check in the database", "internal/store/parts/20-money.sqlite.sql",
 		[]edit{{"CHECK (balance BETWEEN 0 AND ", "CHECK (balance <= "}},
 		"internal/store", "TestTheDatabaseItselfForbids",
 	},

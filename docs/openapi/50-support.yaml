@@ -1,0 +1,5 @@
+#paths
+#parameters
+#responses
+#schemas
+    SupportEventData: {not: {}}

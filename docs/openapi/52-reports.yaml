@@ -1,0 +1,4 @@
+#paths
+#parameters
+#responses
+#schemas

@@ -1,0 +1,331 @@
+#paths
+  /webhooks:
+    post:
+      tags: [Webhooks]
+      operationId: createWebhook
+      summary: Create a webhook
+      description: "Roles: admin. The secret is shown only here."
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/NewWebhook'}
+            example: {url: 'https://shop.example/hooks/orderd', types: [order.transitioned]}
+      responses:
+        '201': {$ref: '#/components/responses/WebhookCreated'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        default: {$ref: '#/components/responses/Problem'}
+    get:
+      tags: [Webhooks]
+      operationId: listWebhooks
+      summary: List webhooks
+      description: "Roles: admin."
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Cursor'}
+        - {$ref: '#/components/parameters/Format'}
+      responses:
+        '200': {$ref: '#/components/responses/Webhooks'}
+        default: {$ref: '#/components/responses/Problem'}
+  /webhooks/{id}:
+    parameters: [{$ref: '#/components/parameters/ID'}]
+    get:
+      tags: [Webhooks]
+      operationId: getWebhook
+      summary: Read a webhook
+      description: "Roles: admin."
+      responses:
+        '200': {description: The webhook., content: {application/json: {schema: {$ref: '#/components/schemas/Webhook'}}}}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      tags: [Webhooks]
+      operationId: deleteWebhook
+      summary: Delete a webhook
+      description: "Roles: admin."
+      responses:
+        '204': {$ref: '#/components/responses/Done'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        default: {$ref: '#/components/responses/Problem'}
+  /webhooks/{id}/deliveries:
+    parameters: [{$ref: '#/components/parameters/ID'}]
+    get:
+      tags: [Webhooks]
+      operationId: listDeliveries
+      summary: List a webhook's deliveries
+      description: "Roles: admin."
+      parameters:
+        - {name: status, in: query, schema: {type: string, enum: [pending, delivered, failed]}}
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Cursor'}
+        - {$ref: '#/components/parameters/Format'}
+      responses:
+        '200': {$ref: '#/components/responses/Deliveries'}
+        default: {$ref: '#/components/responses/Problem'}
+  /webhooks/{id}/deliveries/{delivery}/retry:
+    parameters: [{$ref: '#/components/parameters/ID'}, {$ref: '#/components/parameters/Delivery'}]
+    post:
+      tags: [Webhooks]
+      operationId: retryDelivery
+      summary: Send a delivery again
+      description: "Roles: admin."
+      responses:
+        '200': {description: The delivery., content: {application/json: {schema: {$ref: '#/components/schemas/Delivery'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        default: {$ref: '#/components/responses/Problem'}
+  /locks:
+    get:
+      tags: [Locks]
+      operationId: listLocks
+      summary: List the held locks
+      description: "Roles: admin, backend, support, reader."
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Cursor'}
+        - {$ref: '#/components/parameters/Format'}
+      responses:
+        '200': {$ref: '#/components/responses/Locks'}
+        default: {$ref: '#/components/responses/Problem'}
+  /locks/{name}:
+    parameters: [{$ref: '#/components/parameters/LockName'}]
+    post:
+      tags: [Locks]
+      operationId: acquireLock
+      summary: Take a lock
+      description: "Roles: admin, backend; warehouse for `order:*`. `order:{id}` is the lock that writes to that order take."
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/LockRequest'}
+            example: {ttl_ms: 30000, wait_ms: 2000}
+      responses:
+        '201': {$ref: '#/components/responses/GrantCreated'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Problem'}
+    get:
+      tags: [Locks]
+      operationId: getLock
+      summary: Read a lock's holders
+      description: "Roles: admin, backend, support, reader; warehouse for `order:*`. A free name has no holders."
+      responses:
+        '200': {description: The lock., content: {application/json: {schema: {$ref: '#/components/schemas/Lock'}}}}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      tags: [Locks]
+      operationId: releaseLock
+      summary: Release a lock
+      description: "Roles: admin, backend; warehouse for `order:*`. Needs `Lock-Token`, or `force` from an admin."
+      parameters:
+        - {$ref: '#/components/parameters/LockToken'}
+        - {name: force, in: query, schema: {type: boolean}, description: "Release every holder."}
+      responses:
+        '204': {$ref: '#/components/responses/Done'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Problem'}
+  /locks/{name}/refresh:
+    parameters: [{$ref: '#/components/parameters/LockName'}]
+    post:
+      tags: [Locks]
+      operationId: refreshLock
+      summary: Extend a lock
+      description: "Roles: admin, backend; warehouse for `order:*`. Needs `Lock-Token`."
+      parameters:
+        - {$ref: '#/components/parameters/LockToken'}
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/LockRefresh'}}}
+      responses:
+        '200': {description: The grant with its new expiry., content: {application/json: {schema: {$ref: '#/components/schemas/Grant'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        default: {$ref: '#/components/responses/Problem'}
+  /keys:
+    post:
+      tags: [Access]
+      operationId: createKey
+      summary: Create a key
+      description: "Roles: admin. The key is shown only here. Its name is the actor; rotate a key by making another of that name."
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/NewKey'}
+            example: {name: storefront, role: backend}
+      responses:
+        '201': {$ref: '#/components/responses/KeyCreated'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        default: {$ref: '#/components/responses/Problem'}
+    get:
+      tags: [Access]
+      operationId: listKeys
+      summary: List keys
+      description: "Roles: admin."
+      parameters:
+        - {$ref: '#/components/parameters/Limit'}
+        - {$ref: '#/components/parameters/Cursor'}
+        - {$ref: '#/components/parameters/Format'}
+      responses:
+        '200': {$ref: '#/components/responses/Keys'}
+        default: {$ref: '#/components/responses/Problem'}
+  /keys/{id}:
+    parameters: [{$ref: '#/components/parameters/ID'}]
+    get:
+      tags: [Access]
+      operationId: getKey
+      summary: Read a key
+      description: "Roles: admin."
+      responses:
+        '200': {description: The key without its secret., content: {application/json: {schema: {$ref: '#/components/schemas/Key'}}}}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      tags: [Access]
+      operationId: revokeKey
+      summary: Revoke a key
+      description: "Roles: admin. The key, its tokens and their streams stop on every node within 5 seconds."
+      responses:
+        '204': {$ref: '#/components/responses/Done'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        default: {$ref: '#/components/responses/Problem'}
+  /tokens:
+    post:
+      tags: [Access]
+      operationId: createToken
+      summary: Create a customer's browser token
+      description: "Roles: admin, backend. The token dies with the key that made it."
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/NewToken'}}}
+      responses:
+        '201': {$ref: '#/components/responses/TokenCreated'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        default: {$ref: '#/components/responses/Problem'}
+  /me:
+    get:
+      tags: [Access]
+      operationId: getCaller
+      summary: Read who is calling
+      description: "Roles: all."
+      responses:
+        '200': {description: The caller., content: {application/json: {schema: {$ref: '#/components/schemas/Caller'}}}}
+        default: {$ref: '#/components/responses/Problem'}
+#parameters
+#responses
+#schemas
+    Webhook:
+      type: object
+      additionalProperties: false
+      required: [id, url, types, created_at]
+      properties:
+        id: {$ref: '#/components/schemas/ID'}
+        url: {type: string}
+        types: {type: [array, 'null'], items: {$ref: '#/components/schemas/EventType'}, description: "Without any, the webhook gets every type."}
+        created_at: {$ref: '#/components/schemas/Time'}
+        secret: {type: string, description: Only at creation.}
+    NewWebhook:
+      type: object
+      additionalProperties: false
+      required: [url]
+      properties:
+        url: {type: string}
+        types: {type: [array, 'null'], items: {$ref: '#/components/schemas/EventType'}, description: "Without any, the webhook gets every type."}
+    Delivery:
+      type: object
+      additionalProperties: false
+      required: [id, webhook_id, position, type, status, attempts, last_status, last_error, next_attempt_at, created_at]
+      properties:
+        id: {$ref: '#/components/schemas/ID'}
+        webhook_id: {$ref: '#/components/schemas/ID'}
+        position: {type: integer, minimum: 1}
+        type: {$ref: '#/components/schemas/EventType'}
+        status: {type: string, enum: [pending, delivered, failed]}
+        attempts: {type: integer, minimum: 0}
+        last_status: {type: [integer, 'null']}
+        last_error: {$ref: '#/components/schemas/OptionalText'}
+        next_attempt_at: {$ref: '#/components/schemas/OptionalTime'}
+        created_at: {$ref: '#/components/schemas/Time'}
+
+    Lock:
+      type: object
+      additionalProperties: false
+      required: [name, holders]
+      properties:
+        name: {$ref: '#/components/schemas/Name'}
+        holders: {type: array, items: {$ref: '#/components/schemas/Holder'}}
+    Holder:
+      type: object
+      additionalProperties: false
+      required: [actor, mode, fence, expires_at]
+      properties:
+        actor: {type: string}
+        mode: {$ref: '#/components/schemas/LockMode'}
+        fence: {type: integer, minimum: 1}
+        expires_at: {$ref: '#/components/schemas/Time'}
+    Grant:
+      type: object
+      additionalProperties: false
+      required: [name, token, fence, expires_at]
+      properties:
+        name: {$ref: '#/components/schemas/Name'}
+        token: {type: string}
+        fence: {type: integer, minimum: 1, description: Rises with every grant of the name.}
+        expires_at: {$ref: '#/components/schemas/Time'}
+    LockRequest:
+      description: The lifetime counts from the grant. The default mode is `exclusive`.
+      type: object
+      additionalProperties: false
+      required: [ttl_ms]
+      properties:
+        ttl_ms: {$ref: '#/components/schemas/Lifetime'}
+        wait_ms: {type: integer, minimum: 0, maximum: 30000, default: 0}
+        mode: {$ref: '#/components/schemas/LockMode'}
+    LockRefresh:
+      type: object
+      additionalProperties: false
+      required: [ttl_ms]
+      properties:
+        ttl_ms: {$ref: '#/components/schemas/Lifetime'}
+    Key:
+      type: object
+      additionalProperties: false
+      required: [id, name, role, limit, created_at]
+      properties:
+        id: {$ref: '#/components/schemas/ID'}
+        name: {$ref: '#/components/schemas/Name'}
+        role: {$ref: '#/components/schemas/KeyRole'}
+        limit: {$ref: '#/components/schemas/OptionalName'}
+        created_at: {$ref: '#/components/schemas/Time'}
+        key: {type: string, description: Only at creation.}
+    NewKey:
+      description: "`limit` names a rate limit, such as `free`, `pro` or `enterprise`."
+      type: object
+      additionalProperties: false
+      required: [name, role]
+      properties:
+        name: {$ref: '#/components/schemas/Name'}
+        role: {$ref: '#/components/schemas/KeyRole'}
+        limit: {$ref: '#/components/schemas/OptionalName'}
+    Token:
+      type: object
+      additionalProperties: false
+      required: [token, expires_at]
+      properties:
+        token: {type: string}
+        expires_at: {$ref: '#/components/schemas/Time'}
+    NewToken:
+      description: The default lifetime is one hour.
+      type: object
+      additionalProperties: false
+      required: [customer_id]
+      properties:
+        customer_id: {$ref: '#/components/schemas/Name'}
+        ttl_ms: {$ref: '#/components/schemas/Lifetime'}
+    Caller:
+      type: object
+      additionalProperties: false
+      required: [actor, role, customer_id]
+      properties:
+        actor: {type: string}
+        role: {$ref: '#/components/schemas/Role'}
+        customer_id: {$ref: '#/components/schemas/OptionalName'}
