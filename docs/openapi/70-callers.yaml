@@ -11,6 +11,7 @@
           application/json:
             schema: {$ref: '#/components/schemas/NewWebhook'}
             example: {url: 'https://shop.example/hooks/orderd', types: [order.transitioned]}
+      x-problems: []
       responses:
         '201': {$ref: '#/components/responses/WebhookCreated'}
         '400': {$ref: '#/components/responses/BadRequest'}
@@ -24,6 +25,7 @@
         - {$ref: '#/components/parameters/Limit'}
         - {$ref: '#/components/parameters/Cursor'}
         - {$ref: '#/components/parameters/Format'}
+      x-problems: []
       responses:
         '200': {$ref: '#/components/responses/Webhooks'}
         default: {$ref: '#/components/responses/Problem'}
@@ -34,6 +36,7 @@
       operationId: getWebhook
       summary: Read a webhook
       description: "Roles: admin."
+      x-problems: [not-found]
       responses:
         '200': {description: The webhook., content: {application/json: {schema: {$ref: '#/components/schemas/Webhook'}}}}
         default: {$ref: '#/components/responses/Problem'}
@@ -42,6 +45,7 @@
       operationId: deleteWebhook
       summary: Delete a webhook
       description: "Roles: admin."
+      x-problems: [not-found]
       responses:
         '204': {$ref: '#/components/responses/Done'}
         '400': {$ref: '#/components/responses/BadRequest'}
@@ -58,16 +62,18 @@
         - {$ref: '#/components/parameters/Limit'}
         - {$ref: '#/components/parameters/Cursor'}
         - {$ref: '#/components/parameters/Format'}
+      x-problems: [not-found]
       responses:
         '200': {$ref: '#/components/responses/Deliveries'}
         default: {$ref: '#/components/responses/Problem'}
   /webhooks/{id}/deliveries/{delivery}/retry:
-    parameters: [{$ref: '#/components/parameters/ID'}, {$ref: '#/components/parameters/Delivery'}]
+    parameters: [{$ref: '#/components/parameters/ID'}, {name: delivery, in: path, required: true, schema: {$ref: '#/components/schemas/ID'}}]
     post:
       tags: [Webhooks]
       operationId: retryDelivery
       summary: Send a delivery again
       description: "Roles: admin."
+      x-problems: [not-found]
       responses:
         '200': {description: The delivery., content: {application/json: {schema: {$ref: '#/components/schemas/Delivery'}}}}
         '400': {$ref: '#/components/responses/BadRequest'}
@@ -82,6 +88,7 @@
         - {$ref: '#/components/parameters/Limit'}
         - {$ref: '#/components/parameters/Cursor'}
         - {$ref: '#/components/parameters/Format'}
+      x-problems: []
       responses:
         '200': {$ref: '#/components/responses/Locks'}
         default: {$ref: '#/components/responses/Problem'}
@@ -98,6 +105,7 @@
           application/json:
             schema: {$ref: '#/components/schemas/LockRequest'}
             example: {ttl_ms: 30000, wait_ms: 2000}
+      x-problems: [locked]
       responses:
         '201': {$ref: '#/components/responses/GrantCreated'}
         '400': {$ref: '#/components/responses/BadRequest'}
@@ -108,6 +116,7 @@
       operationId: getLock
       summary: Read a lock's holders
       description: "Roles: admin, backend, support, reader; warehouse for `order:*`. A free name has no holders."
+      x-problems: []
       responses:
         '200': {description: The lock., content: {application/json: {schema: {$ref: '#/components/schemas/Lock'}}}}
         default: {$ref: '#/components/responses/Problem'}
@@ -119,6 +128,7 @@
       parameters:
         - {$ref: '#/components/parameters/LockToken'}
         - {name: force, in: query, schema: {type: boolean}, description: "Release every holder."}
+      x-problems: [lock-lost, conflict]
       responses:
         '204': {$ref: '#/components/responses/Done'}
         '400': {$ref: '#/components/responses/BadRequest'}
@@ -135,7 +145,11 @@
         - {$ref: '#/components/parameters/LockToken'}
       requestBody:
         required: true
-        content: {application/json: {schema: {$ref: '#/components/schemas/LockRefresh'}}}
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/LockRefresh'}
+            example: {ttl_ms: 30000}
+      x-problems: [lock-lost]
       responses:
         '200': {description: The grant with its new expiry., content: {application/json: {schema: {$ref: '#/components/schemas/Grant'}}}}
         '400': {$ref: '#/components/responses/BadRequest'}
@@ -153,6 +167,7 @@
           application/json:
             schema: {$ref: '#/components/schemas/NewKey'}
             example: {name: storefront, role: backend}
+      x-problems: []
       responses:
         '201': {$ref: '#/components/responses/KeyCreated'}
         '400': {$ref: '#/components/responses/BadRequest'}
@@ -166,6 +181,7 @@
         - {$ref: '#/components/parameters/Limit'}
         - {$ref: '#/components/parameters/Cursor'}
         - {$ref: '#/components/parameters/Format'}
+      x-problems: []
       responses:
         '200': {$ref: '#/components/responses/Keys'}
         default: {$ref: '#/components/responses/Problem'}
@@ -176,6 +192,7 @@
       operationId: getKey
       summary: Read a key
       description: "Roles: admin."
+      x-problems: [not-found]
       responses:
         '200': {description: The key without its secret., content: {application/json: {schema: {$ref: '#/components/schemas/Key'}}}}
         default: {$ref: '#/components/responses/Problem'}
@@ -184,6 +201,7 @@
       operationId: revokeKey
       summary: Revoke a key
       description: "Roles: admin. The key, its tokens and their streams stop on every node within 5 seconds."
+      x-problems: [not-found, conflict]
       responses:
         '204': {$ref: '#/components/responses/Done'}
         '400': {$ref: '#/components/responses/BadRequest'}
@@ -196,7 +214,11 @@
       description: "Roles: admin, backend. The token dies with the key that made it."
       requestBody:
         required: true
-        content: {application/json: {schema: {$ref: '#/components/schemas/NewToken'}}}
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/NewToken'}
+            example: {customer_id: c1}
+      x-problems: []
       responses:
         '201': {$ref: '#/components/responses/TokenCreated'}
         '400': {$ref: '#/components/responses/BadRequest'}
@@ -207,12 +229,17 @@
       operationId: getCaller
       summary: Read who is calling
       description: "Roles: all."
+      x-problems: []
       responses:
         '200': {description: The caller., content: {application/json: {schema: {$ref: '#/components/schemas/Caller'}}}}
         default: {$ref: '#/components/responses/Problem'}
 #parameters
 #responses
 #schemas
+    CommonProblem:
+      description: The problems that are not particular to one operation. Each operation names its others in `x-problems`.
+      type: string
+      enum: [invalid-request, unauthorized, forbidden, too-large, rate-limited, internal, unavailable]
     Webhook:
       type: object
       additionalProperties: false

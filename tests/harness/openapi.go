@@ -8,6 +8,7 @@ import (
 	"mime"
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -68,7 +69,8 @@ func (s *spec) check(method, target string, r *Response) error {
 	if method == http.MethodHead || method == http.MethodOptions || r.Header.Get("Content-Encoding") != "" {
 		return nil // no body, or none that can be read as it is
 	}
-	response, err := s.find(method, target, r.Status)
+	operation := s.operation(method, target)
+	response, err := s.response(operation, r.Status)
 	if err != nil {
 		return err
 	}
@@ -96,30 +98,52 @@ func (s *spec) check(method, target string, r *Response) error {
 	if err != nil {
 		return err
 	}
-	return schema.Validate(body)
+	if err := schema.Validate(body); err != nil {
+		return err
+	}
+	if operation != nil && mediaType == "application/problem+json" {
+		return s.checkProblem(operation, r.Code())
+	}
+	return nil
 }
 
-// find returns what the file says of an answer. Where it has no such route, only a refusal is right.
-func (s *spec) find(method, target string, status int) (*openapi3.Response, error) {
+// checkProblem keeps the errors that /docs lists for a route complete.
+func (s *spec) checkProblem(operation *openapi3.Operation, code string) error {
+	own, listed := operation.Extensions["x-problems"].([]any)
+	common := s.document.Components.Schemas["CommonProblem"].Value.Enum
+	if listed && !slices.Contains(slices.Concat(own, common), any(code)) {
+		return fmt.Errorf("the problem %s is not in x-problems of %s", code, operation.OperationID)
+	}
+	return nil
+}
+
+// operation returns nil if the file has no such route.
+func (s *spec) operation(method, target string) *openapi3.Operation {
 	path, _, _ := strings.Cut(target, "?")
 	for _, candidate := range s.paths {
-		operation := candidate.item.Operations()[method]
-		if operation == nil || !candidate.pattern.MatchString(path) {
-			continue
+		if operation := candidate.item.Operations()[method]; operation != nil && candidate.pattern.MatchString(path) {
+			return operation
 		}
-		response := operation.Responses.Status(status)
-		if response == nil && status >= http.StatusBadRequest {
-			response = operation.Responses.Default()
-		}
-		if response == nil {
-			return nil, fmt.Errorf("the status %d is not listed", status)
-		}
-		return response.Value, nil
 	}
-	if status < http.StatusBadRequest {
-		return nil, errors.New("the route is not listed")
+	return nil
+}
+
+// response returns what the file says of an answer. Where it has no such route, only a refusal is right.
+func (s *spec) response(operation *openapi3.Operation, status int) (*openapi3.Response, error) {
+	if operation == nil {
+		if status < http.StatusBadRequest {
+			return nil, errors.New("the route is not listed")
+		}
+		return s.document.Components.Responses["Problem"].Value, nil
 	}
-	return s.document.Components.Responses["Problem"].Value, nil
+	response := operation.Responses.Status(status)
+	if response == nil && status >= http.StatusBadRequest {
+		response = operation.Responses.Default()
+	}
+	if response == nil {
+		return nil, fmt.Errorf("the status %d is not listed", status)
+	}
+	return response.Value, nil
 }
 
 func (s *spec) compile(ref *openapi3.SchemaRef) (schema *jsonschema.Schema, err error) {
