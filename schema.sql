@@ -6,5 +6,5 @@
 -- AUTOINCREMENT is only on tables that lose rows, where an id could come back.
 
 CREATE TABLE schema_format (version INTEGER NOT NULL) STRICT;
-INSERT INTO schema_format VALUES (1);
+INSERT INTO schema_format VALUES (2);
 

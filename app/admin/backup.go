@@ -30,18 +30,20 @@ func Backup(ctx context.Context, db *store.DB, path string, out, progress io.Wri
 	if err != nil {
 		return err
 	}
-	if err := db.VacuumInto(ctx, partial); err != nil {
+	if err := db.Backup(ctx, partial); err != nil {
 		return err
 	}
-	backup, err := store.Open(ctx, store.Options{Source: partial, ReadOnly: true})
+	backup, err := store.Open(ctx, store.Options{Source: partial, ReadOnly: true, AnyFormat: true})
 	if err != nil {
 		return err
 	}
-	if err := backup.CheckFile(ctx); err != nil {
-		return errors.Join(err, backup.Close())
-	}
 	// A faithful copy of data that does not add up is still worth having, so it is kept, and the command fails.
-	verdict := Verify(ctx, backup, out, progress)
+	outdated, verdict := backup.Outdated(ctx)
+	if outdated {
+		fmt.Fprintln(progress, "The database has an older format, so the copy's pages and indexes were checked, but not its sums.")
+	} else if verdict == nil {
+		verdict = Verify(ctx, backup, out, progress)
+	}
 	if err := errors.Join(backup.Close(), ctx.Err(), syncPath(partial)); err != nil {
 		return err
 	}

@@ -24,7 +24,7 @@ func (c *backupCmd) Run(ctx context.Context) error {
 	if store.IsPostgres(c.DB) {
 		return errors.New("back up PostgreSQL with its own tool: pg_dump --format=custom --file FILE URL")
 	}
-	return c.read(ctx, func(db *store.DB) error {
+	return use(ctx, store.Options{Source: c.DB, ReadOnly: true, AnyFormat: true}, func(db *store.DB) error {
 		if err := admin.Backup(ctx, db, c.File, os.Stdout, os.Stderr); err != nil {
 			return err
 		}

@@ -20,12 +20,12 @@ func (*copyCmd) Help() string {
 	return "It writes every table, compares it with the source, and only then commits. The SQLite file keeps its data."
 }
 
-func (c *copyCmd) Run(ctx context.Context) error {
+func (c *copyCmd) Run(ctx context.Context, schema schemaText) error {
 	if store.IsPostgres(c.DB) || !store.IsPostgres(c.To) {
 		return errors.New("copy goes from a SQLite path (--db) to a postgres:// URL (--to)")
 	}
 	// Exclusive, because a server would go on acknowledging writes that the copy lacks.
-	db, err := store.Open(ctx, store.Options{Source: c.DB, Exclusive: true, ReadOnly: true})
+	db, err := store.Open(ctx, store.Options{Source: c.DB, Schema: string(schema), Exclusive: true, ReadOnly: true})
 	if err != nil {
 		return err
 	}

@@ -80,7 +80,7 @@ func run(ctx context.Context, config *Config) (err error) {
 	if config.KV == "memory" && store.IsPostgres(config.DB) {
 		return errors.New("--kv: memory cannot be used with PostgreSQL, because each node would count alone; use sql or redis://")
 	}
-	db, err := store.Open(ctx, store.Options{Source: config.DB, Schema: config.Schema, Create: true, Exclusive: true})
+	db, err := store.Open(ctx, store.Options{Source: config.DB, Schema: config.Schema, Create: true, Exclusive: true, Upgrade: upgradeSteps})
 	if err != nil {
 		return err
 	}

@@ -10,6 +10,8 @@ import (
 	"github.com/jmoiron/sqlx"
 	"github.com/stretchr/testify/require"
 
+	"orderd/internal/store/engine"
+	"orderd/internal/store/postgres"
 	"orderd/internal/testservers"
 )
 
@@ -49,12 +51,7 @@ func OnBoth(t *testing.T, test func(*testing.T, *DB)) {
 
 // Rows returns a result of any shape.
 func (r Reader) Rows(query string, args ...any) (all [][]any, err error) {
-	err = r.session.run(r.ctx, query, func(ctx context.Context, s statement) error {
-		rows, err := s.QueryxContext(ctx, args...)
-		if err != nil {
-			return err
-		}
-		defer rows.Close()
+	err = engine.Rows(r.ctx, r.session, query, args, func(rows *sqlx.Rows) error {
 		for rows.Next() {
 			row, err := rows.SliceScan()
 			if err != nil {
@@ -62,13 +59,13 @@ func (r Reader) Rows(query string, args ...any) (all [][]any, err error) {
 			}
 			all = append(all, row)
 		}
-		return rows.Err()
+		return nil
 	})
 	return all, err
 }
 
 // StopUpkeep silences a PostgreSQL node's background queries.
-func (db *DB) StopUpkeep() { db.engine.(*postgres).stopUpkeep() }
+func (db *DB) StopUpkeep() { db.engine.(*postgres.DB).StopUpkeep() }
 
 // Spy stands between a DB and its engine. Each of its functions is optional.
 type Spy struct {
@@ -84,26 +81,24 @@ type Spy struct {
 func (db *DB) Watched(spy *Spy) *DB { return &DB{engine: spiedEngine{db.engine, spy}} }
 
 type spiedEngine struct {
-	engine
+	engine.Engine
 	spy *Spy
 }
 
-func (e spiedEngine) reads() session {
-	return spiedSession{session: e.engine.reads(), spy: e.spy, before: func() error { return nil }}
+func (e spiedEngine) Reads() engine.Session {
+	return spiedSession{session: e.Engine.Reads(), spy: e.spy, before: func() error { return nil }}
 }
 
-func (e spiedEngine) write(ctx context.Context, fn func(*Tx) error) (err error) {
+func (e spiedEngine) Write(ctx context.Context, fn func(engine.Tx) error) (err error) {
 	write := func() {
-		err = e.engine.write(ctx, func(tx *Tx) error {
-			plain := *tx
-			s := spiedSession{tx.session, tx.tx, e.spy, func() error {
+		err = e.Engine.Write(ctx, func(tx engine.Tx) error {
+			s := spiedSession{tx, tx, e.spy, func() error {
 				if e.spy.Before == nil {
 					return nil
 				}
-				return e.spy.Before(ctx, &plain)
+				return e.spy.Before(ctx, newTx(context.WithoutCancel(ctx), e.Engine, tx))
 			}}
-			tx.session, tx.tx = s, s
-			if err := fn(tx); err != nil {
+			if err := fn(s); err != nil {
 				return err
 			}
 			return s.before()
@@ -118,8 +113,8 @@ func (e spiedEngine) write(ctx context.Context, fn func(*Tx) error) (err error) 
 }
 
 type spiedSession struct {
-	session session
-	tx      txSession
+	session engine.Session
+	tx      engine.Tx
 	spy     *Spy
 	before  func() error
 }
@@ -131,38 +126,45 @@ func (s spiedSession) saw(query string, args []any) []any {
 	return args
 }
 
-func (s spiedSession) run(ctx context.Context, query string, use func(context.Context, statement) error) error {
+func (s spiedSession) Run(ctx context.Context, query string, use func(context.Context, engine.Statement) error) error {
 	if err := s.before(); err != nil {
 		return err
 	}
-	return s.session.run(ctx, query, func(ctx context.Context, plain statement) error {
+	return s.session.Run(ctx, query, func(ctx context.Context, plain engine.Statement) error {
 		return use(ctx, spiedStatement{plain, s, query})
 	})
 }
 
-func (s spiedSession) guarded(ctx context.Context, query string, args []any) error {
+func (s spiedSession) Exec(ctx context.Context, query string, args ...any) error {
 	if err := s.before(); err != nil {
 		return err
 	}
-	return s.tx.guarded(ctx, query, s.saw(query, args))
+	return s.tx.Exec(ctx, query, s.saw(query, args)...)
 }
 
-func (s spiedSession) insert(ctx context.Context, id *int64, query string, args []any) error {
+func (s spiedSession) Update(ctx context.Context, query string, args ...any) error {
 	if err := s.before(); err != nil {
 		return err
 	}
-	return s.tx.insert(ctx, id, query, s.saw(query, args))
+	return s.tx.Update(ctx, query, s.saw(query, args)...)
 }
 
-func (s spiedSession) lock(ctx context.Context, name string, wait time.Duration) error {
+func (s spiedSession) Insert(ctx context.Context, id *int64, query string, args ...any) error {
 	if err := s.before(); err != nil {
 		return err
 	}
-	return s.tx.lock(ctx, name, wait)
+	return s.tx.Insert(ctx, id, query, s.saw(query, args)...)
+}
+
+func (s spiedSession) Lock(ctx context.Context, name string, wait time.Duration) error {
+	if err := s.before(); err != nil {
+		return err
+	}
+	return s.tx.Lock(ctx, name, wait)
 }
 
 type spiedStatement struct {
-	plain statement
+	plain engine.Statement
 	in    spiedSession
 	query string
 }
@@ -177,12 +179,4 @@ func (s spiedStatement) SelectContext(ctx context.Context, dest any, args ...any
 
 func (s spiedStatement) QueryxContext(ctx context.Context, args ...any) (*sqlx.Rows, error) {
 	return s.plain.QueryxContext(ctx, s.in.saw(s.query, args)...)
-}
-
-func (s spiedStatement) scanRow(ctx context.Context, row Row, args []any) error {
-	return s.plain.scanRow(ctx, row, s.in.saw(s.query, args))
-}
-
-func (s spiedStatement) exec(ctx context.Context, args []any) error {
-	return s.plain.exec(ctx, s.in.saw(s.query, args))
 }

@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"orderd/internal/store/engine"
 	"orderd/kv"
 )
 
@@ -50,10 +51,10 @@ func (t *kvTable) Try(ctx context.Context, key string, change kv.Change) error {
 
 func (*kvTable) Close() error { return nil }
 
-// swap goes past DB.Write, which would rerun a lost race on the same stale read, and wake every reader of events.
+// swap does not use DB.Write, which would rerun a lost race on the same stale read, and wake every reader of events.
 func (t *kvTable) swap(ctx context.Context, query string, args ...any) error {
-	err := t.db.engine.write(ctx, func(tx *Tx) error { return tx.Update(query, args...) })
-	if errors.Is(err, errRaced) {
+	_, err := t.db.writeOnce(ctx, func(tx *Tx) error { return tx.Update(query, args...) })
+	if errors.Is(err, engine.ErrRaced) {
 		return kv.ErrRaced
 	}
 	return err
@@ -61,7 +62,7 @@ func (t *kvTable) swap(ctx context.Context, query string, args ...any) error {
 
 // sweep leaves what it fails to delete for the next one. The outer condition spares a row that was renewed meanwhile.
 func (t *kvTable) sweep(ctx context.Context) {
-	_ = t.db.engine.write(ctx, func(tx *Tx) error {
+	_, _ = t.db.writeOnce(ctx, func(tx *Tx) error {
 		return tx.Exec(`DELETE FROM kv WHERE expires_at < ? AND name IN (
 			SELECT name FROM kv WHERE expires_at < ? ORDER BY expires_at LIMIT ?)`, tx.Now(), tx.Now(), 2*kvSweepEvery)
 	})

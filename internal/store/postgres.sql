@@ -2,7 +2,7 @@
 -- Indexed text is COLLATE "C": it compares as on SQLite, fast, and no locale upgrade can disorder an index.
 
 CREATE TABLE schema_format (version BIGINT NOT NULL);
-INSERT INTO schema_format VALUES (1);
+INSERT INTO schema_format VALUES (2);
 
 -- A table's CHECKs are parsed again by every statement that writes it. A domain's are not.
 CREATE DOMAIN orderd_version AS BIGINT CHECK (VALUE >= 1);

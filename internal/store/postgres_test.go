@@ -27,7 +27,7 @@ func TestPostgresCommitsSynchronouslyAndBoundsItsLocks(t *testing.T) {
 			require.Equal(t, configured, outside)
 			for setting, want := range map[string]string{
 				"synchronous_commit": want, "transaction_isolation": "read committed",
-				"lock_timeout": lockTimeout.String(), "idle_in_transaction_session_timeout": idleTimeout.String(),
+				"lock_timeout": "6s", "idle_in_transaction_session_timeout": "5s",
 			} {
 				var got string
 				require.NoError(t, db.Write(t.Context(), func(tx *Tx) error { return tx.Get(&got, `SELECT current_setting(?)`, setting) }))
@@ -44,7 +44,7 @@ func TestBehindPgBouncerSettingsHoldAndStayInTheirTransaction(t *testing.T) {
 	var inside, outside string
 	require.NoError(t, db.Write(t.Context(), steps(put("a"), func(tx *Tx) error { return tx.Get(&inside, query) })))
 	require.NoError(t, db.Read(t.Context()).Get(&outside, query))
-	assert.Equal(t, lockTimeout.String(), inside)
+	assert.Equal(t, "6s", inside)
 	assert.Equal(t, "0", outside, "the session is other clients' too")
 	assert.Equal(t, []string{"a"}, stored(t, db))
 }
@@ -131,7 +131,7 @@ func TestNodesThatStartTogetherShareOneSchemaAndOneSequence(t *testing.T) {
 	})
 	defer together(func(i int) error { return nodes[i].Close() })
 
-	const events = sequenceBatch + 100
+	const events = 5100 // more than one transaction numbers
 	require.NoError(t, nodes[0].Write(t.Context(),
 		exec(intoEvents+`SELECT '', 'order:1', n, '', '', '', 0, '' FROM generate_series(1, ?::int) AS n`, events)))
 	together(func(i int) error {

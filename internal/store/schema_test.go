@@ -127,7 +127,7 @@ func TestTheDatabaseItselfForbids(t *testing.T) {
 			{"a deleted refund", `DELETE FROM refunds`, ledger},
 		} {
 			// The engine's own error, without the reruns of Write.
-			err := db.engine.write(t.Context(), exec(forbidden.statement))
+			_, err := db.writeOnce(t.Context(), exec(forbidden.statement))
 			require.Error(t, err, forbidden.what)
 			assert.Regexp(t, "(?i)"+forbidden.by, err.Error(), forbidden.what)
 		}

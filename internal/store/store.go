@@ -4,48 +4,40 @@
 // A write checks, then changes; version guards and unique indexes catch whatever slips between the two,
 // and the loser is run again to meet the winner's row in its check.
 //
-// On SQLite one goroutine runs all writes and commits them in groups (writer.go).
-// On PostgreSQL each write is a transaction whose statements travel together (pipeline.go).
+// On SQLite one goroutine runs all writes and commits them in groups (sqlite/writer.go).
+// On PostgreSQL each write is a transaction whose statements travel together (postgres/pipeline.go).
 package store
 
 import (
 	"context"
 	"database/sql"
+	_ "embed"
 	"errors"
 	"fmt"
 	"regexp"
 	"strings"
 
-	"github.com/prometheus/client_golang/prometheus"
-	"github.com/prometheus/client_golang/prometheus/promauto"
-
 	"orderd/internal/pace"
+	"orderd/internal/store/engine"
+	"orderd/internal/store/parts"
+	"orderd/internal/store/postgres"
+	"orderd/internal/store/sqlite"
 	"orderd/problem"
 )
 
-const (
-	// format is the version of the database's layout that this build reads and writes.
-	format = 1
-	// maxAttempts bounds the reruns of a write that keeps losing races. A second run nearly always settles it.
-	maxAttempts = 5
-)
+// maxAttempts bounds the reruns of a write that keeps losing races. A second run nearly always settles it.
+const maxAttempts = 5
 
-var (
-	// ErrNoRows is what Get returns when the query matches nothing.
-	ErrNoRows = sql.ErrNoRows
-	// errRaced marks a write that was rolled back because another got there first.
-	errRaced = errors.New("lost a race with another write")
+// ErrNoRows is what Get returns when the query matches nothing.
+var ErrNoRows = sql.ErrNoRows
 
-	// notAPath matches what names a database elsewhere, and would otherwise start an empty shop in a file of that name.
-	notAPath = regexp.MustCompile(`(?i)^(postgres|postgresql|sqlite3?|file):|^:memory:|(^|[\s;])(host|dbname|user|password)\s*=`)
+// notAPath matches a mistyped connection string, which would otherwise start an empty shop in a file of that name.
+var notAPath = regexp.MustCompile(`(?i)^(postgres|postgresql|sqlite3?|file):|^:memory:|(^|[\s;])(host|dbname|user|password)\s*=`)
 
-	commitSize = promauto.NewHistogram(prometheus.HistogramOpts{
-		Name: "orderd_commit_size", Help: "Writes in one commit.", Buckets: prometheus.ExponentialBuckets(1, 2, 10),
-	})
-	commitDuration = promauto.NewHistogram(prometheus.HistogramOpts{
-		Name: "orderd_commit_duration_seconds", Help: "Time that a COMMIT took.", Buckets: prometheus.ExponentialBuckets(0.0001, 3, 10),
-	})
-)
+//go:embed postgres.sql
+var postgresHead string
+
+var postgresSchema = postgresHead + parts.Of("postgres")
 
 // Options says which database to open, and how.
 type Options struct {
@@ -53,29 +45,24 @@ type Options struct {
 	Source string
 	// Schema is the text of schema.sql.
 	Schema string
-	// Create allows making the database's file and tables.
+	// Create allows making the database's file and tables, and upgrading an older format.
 	Create bool
 	// Exclusive refuses a SQLite file that a server has open, and keeps servers off it until Close.
 	Exclusive bool
 	// ReadOnly is the caller's word that it will not write. A SQLite file is then not switched to WAL,
 	// in which mode even a reader must create files beside it.
 	ReadOnly bool
+	// AnyFormat opens an older format as it is, for a caller that only copies the file.
+	AnyFormat bool
+	// Upgrade is for what an upgrade cannot do in SQL. Each function runs once, in the upgrade's transaction, after all
+	// of its SQL. To keep memory constant, read a table in pages (WHERE id > ? ORDER BY id LIMIT 1000), and write after each.
+	Upgrade []func(*Tx) error
 }
 
 // DB is an open database. It is safe for concurrent use.
 type DB struct {
-	engine    engine
+	engine    engine.Engine
 	committed pace.Signal
-}
-
-type engine interface {
-	reads() session
-	snapshot(ctx context.Context, fn func(Reader) error) error
-	write(ctx context.Context, fn func(*Tx) error) error
-	sequence(ctx context.Context) error
-	shared() bool
-	now() Time
-	close() error
 }
 
 // IsPostgres reports whether source names a PostgreSQL database.
@@ -89,15 +76,28 @@ func Open(ctx context.Context, opts Options) (*DB, error) {
 		db  DB
 		err error
 	)
+	config := engine.Config{
+		Source: opts.Source, Create: opts.Create, Exclusive: opts.Exclusive, ReadOnly: opts.ReadOnly, AnyFormat: opts.AnyFormat,
+		Upgrade: func(e engine.Engine, session engine.Tx) error {
+			for _, step := range opts.Upgrade {
+				if err := step(newTx(context.WithoutCancel(ctx), e, session)); err != nil {
+					return err
+				}
+			}
+			return nil
+		},
+	}
 	switch scheme, _, isURL := strings.Cut(opts.Source, "://"); {
 	case IsPostgres(opts.Source):
-		db.engine, err = openPostgres(ctx, opts)
+		config.Schema = postgresSchema
+		db.engine, err = postgres.Open(ctx, config)
 	case isURL:
 		err = fmt.Errorf("the database must be a SQLite path or a postgres:// URL, not %s://", scheme)
 	case notAPath.MatchString(opts.Source): // it may hold a password, so it is not repeated
 		err = errors.New("the database must be a SQLite file's path, or a URL like postgres://user@host/database")
 	default:
-		db.engine, err = openSQLite(ctx, opts)
+		config.Schema = opts.Schema + parts.Of("sqlite")
+		db.engine, err = sqlite.Open(ctx, config)
 	}
 	if err != nil {
 		return nil, err
@@ -105,19 +105,12 @@ func Open(ctx context.Context, opts Options) (*DB, error) {
 	return &db, nil
 }
 
-func checkFormat(name string, found int) error {
-	if found > format {
-		return fmt.Errorf("%s was written by a newer orderd (format %d; this build knows %d): upgrade orderd", name, found, format)
-	}
-	return nil
-}
-
 // Read returns a reader whose queries each see all that was committed before them.
-func (db *DB) Read(ctx context.Context) Reader { return Reader{ctx, db.engine.reads()} }
+func (db *DB) Read(ctx context.Context) Reader { return Reader{ctx, db.engine.Reads()} }
 
 // Snapshot runs fn with a reader that sees one moment of the database. It takes as long as ctx allows.
 func (db *DB) Snapshot(ctx context.Context, fn func(Reader) error) error {
-	return db.engine.snapshot(ctx, fn)
+	return db.engine.Snapshot(ctx, func(session engine.Session) error { return fn(Reader{ctx, session}) })
 }
 
 // Write runs fn atomically and returns nil once its changes are on disk. If fn fails, nothing is changed.
@@ -126,11 +119,7 @@ func (db *DB) Snapshot(ctx context.Context, fn func(Reader) error) error {
 // Once fn has started, Write sees it through even if ctx ends, so a lock held around Write outlasts the commit.
 func (db *DB) Write(ctx context.Context, fn func(*Tx) error) error {
 	for attempt := 1; ; attempt++ {
-		var ran *Tx
-		err := db.engine.write(ctx, func(tx *Tx) error {
-			ran = tx
-			return fn(tx)
-		})
+		ran, err := db.writeOnce(ctx, fn)
 		switch {
 		case err == nil:
 			for _, after := range ran.after {
@@ -138,7 +127,7 @@ func (db *DB) Write(ctx context.Context, fn func(*Tx) error) error {
 			}
 			db.committed.Wake()
 			return nil
-		case !errors.Is(err, errRaced):
+		case !errors.Is(err, engine.ErrRaced):
 			return err
 		case attempt == maxAttempts:
 			return problem.Unavailable.New("Too many writes compete for the same rows.").Because(err)
@@ -146,17 +135,28 @@ func (db *DB) Write(ctx context.Context, fn func(*Tx) error) error {
 	}
 }
 
+// writeOnce does not run fn again after a lost race, and tells nobody of the commit.
+func (db *DB) writeOnce(ctx context.Context, fn func(*Tx) error) (ran *Tx, err error) {
+	// Cancelling a statement would end the transaction, which other writes may share.
+	uncancelled := context.WithoutCancel(ctx)
+	err = db.engine.Write(ctx, func(session engine.Tx) error {
+		ran = newTx(uncancelled, db.engine, session)
+		return fn(ran)
+	})
+	return ran, err
+}
+
 // Committed returns a channel that is closed after this process's next write. Call it before reading, then wait on it.
 func (db *DB) Committed() <-chan struct{} { return db.committed.Next() }
 
 // Shared reports whether other nodes may be serving the same database. Committed says nothing of their writes.
-func (db *DB) Shared() bool { return db.engine.shared() }
+func (db *DB) Shared() bool { return db.engine.Shared() }
 
 // Sequence gives a position to every event that was committed before the call. Call it before reading events by position.
-func (db *DB) Sequence(ctx context.Context) error { return db.engine.sequence(ctx) }
+func (db *DB) Sequence(ctx context.Context) error { return db.engine.Sequence(ctx) }
 
 // Now is the time on the database's clock, which all nodes share.
-func (db *DB) Now() Time { return db.engine.now() }
+func (db *DB) Now() Time { return TimeOf(db.engine.Now()) }
 
 // Ping reports whether the database answers.
 func (db *DB) Ping(ctx context.Context) error {
@@ -164,8 +164,4 @@ func (db *DB) Ping(ctx context.Context) error {
 }
 
 // Close finishes the writes that are queued, then closes the database.
-func (db *DB) Close() error { return db.engine.close() }
-
-func unavailable(cause error) error {
-	return problem.Unavailable.New("The database cannot be used right now.").Because(cause)
-}
+func (db *DB) Close() error { return db.engine.Close() }

@@ -202,3 +202,17 @@ func TestAClosedDatabaseRefusesWrites(t *testing.T) {
 		wantUnavailable(t, db.Write(t.Context(), put("late")))
 	})
 }
+
+func TestReadersAreWokenOnlyAfterTheCommit(t *testing.T) {
+	OnBoth(t, func(t *testing.T, db *DB) {
+		committed := db.Committed()
+		finish := hold(t, db, put("a"), steps())
+		select {
+		case <-committed:
+			t.Error("readers were woken before the commit")
+		default:
+		}
+		require.NoError(t, finish())
+		<-committed
+	})
+}

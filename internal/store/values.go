@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 )
 
@@ -73,18 +74,8 @@ func (w Words) List() []string {
 	return strings.FieldsFunc(string(w), func(c rune) bool { return c == ',' })
 }
 
-// Append appends a JSON array. Identifiers need no escapes.
-func (w Words) Append(b []byte) []byte {
-	if w == "" {
-		return append(b, "[]"...)
-	}
-	return append(b, `["`+strings.ReplaceAll(string(w), ",", `","`)+`"]`...)
-}
-
 // MarshalJSONTo writes an array of strings.
-func (w Words) MarshalJSONTo(enc *jsontext.Encoder) error {
-	return enc.WriteValue(w.Append(enc.AvailableBuffer()))
-}
+func (w Words) MarshalJSONTo(enc *jsontext.Encoder) error { return json.MarshalEncode(enc, w.List()) }
 
 // Value implements driver.Valuer.
 func (w Words) Value() (driver.Value, error) { return string(w), nil }

@@ -1,4 +1,4 @@
-package store
+package sqlite
 
 import (
 	"context"
@@ -9,7 +9,8 @@ import (
 	"github.com/jmoiron/sqlx"
 	"github.com/mattn/go-sqlite3"
 
-	"orderd/internal/store/parts"
+	"orderd/internal/store/engine"
+	"orderd/internal/store/migrations"
 )
 
 // writerPragmas are set and then read back: SQLite ignores a pragma that it does not know or cannot honour.
@@ -32,44 +33,68 @@ const (
 	commandPatience = time.Minute
 )
 
-func openWriter(ctx context.Context, e engine, path string, opts Options) (*writer, error) {
-	pool, err := sqlx.Open("sqlite3", sqliteDSN(path, "mode=rw"))
+func (e *DB) openWriter(ctx context.Context, path string, opts engine.Config) error {
+	pool, err := sqlx.Open("sqlite3", dsn(path, "mode=rw"))
 	if err != nil {
-		return nil, err
+		return err
 	}
-	w := &writer{
-		engine: e, path: path, pool: pool, patience: commandPatience,
-		queue: make(chan *job, maxQueued), stopped: make(chan struct{}),
-	}
+	w := &writer{path: path, pool: pool, patience: commandPatience, queue: make(chan *job, maxQueued), stopped: make(chan struct{})}
+	e.writer = w
 	w.gather.queue = w.queue
 	if opts.Exclusive {
 		w.patience = serverPatience
 	}
 	if w.connection, err = connect(ctx, pool); err != nil {
-		return nil, errors.Join(w.explain(err), pool.Close())
+		return errors.Join(w.explain(err), pool.Close())
 	}
-	if err := w.setUp(ctx, opts); err != nil {
-		return nil, errors.Join(err, w.close(), pool.Close())
+	format, err := w.setUp(ctx, opts)
+	if err == nil && format < migrations.Format && opts.Create {
+		err = e.upgrade(ctx, format, opts)
+	}
+	if err != nil {
+		return errors.Join(err, w.close(), pool.Close())
 	}
 	go w.loop(context.WithoutCancel(ctx))
-	return w, nil
+	return nil
 }
 
-func (w *writer) setUp(ctx context.Context, opts Options) error {
-	// Look before touching: another program's database must not even be switched to WAL.
+// setUp configures the connection, creates the tables if there are none, and returns the database's format.
+func (w *writer) setUp(ctx context.Context, opts engine.Config) (format int, _ error) {
+	// Look before touching: a file that is refused must not even be switched to WAL.
 	var tables struct {
 		Total int `db:"total"`
 		Ours  int `db:"ours"`
 	}
 	const count = `SELECT count(*) AS total, count(*) FILTER (WHERE name = 'schema_format') AS ours FROM sqlite_schema`
 	if err := w.conn.GetContext(ctx, &tables, count); err != nil {
-		return w.explain(err)
+		return 0, w.explain(err)
 	}
-	if tables.Ours == 0 && (tables.Total > 0 || !opts.Create) {
-		return fmt.Errorf("%s is not an orderd database", w.path)
+	format = migrations.Format
+	if tables.Ours > 0 {
+		if err := w.conn.GetContext(ctx, &format, `SELECT version FROM schema_format`); err != nil {
+			return 0, w.explain(err)
+		}
+	} else if tables.Total > 0 || !opts.Create {
+		return 0, fmt.Errorf("%s is not an orderd database", w.path)
 	}
+	if err := opts.CheckFormat(w.path, format); err != nil {
+		return 0, err
+	}
+	if err := w.setPragmas(ctx, opts.ReadOnly); err != nil {
+		return 0, err
+	}
+	if tables.Ours == 0 {
+		if _, err := w.conn.ExecContext(ctx, "BEGIN IMMEDIATE;"+opts.Schema+";COMMIT"); err != nil {
+			return 0, fmt.Errorf("creating %s: %w", w.path, err)
+		}
+	}
+	w.raw.RegisterCommitHook(w.vetoStrayCommit)
+	return format, nil
+}
+
+func (w *writer) setPragmas(ctx context.Context, readOnly bool) error {
 	for _, pragma := range writerPragmas {
-		if opts.ReadOnly && pragma[0] == "journal_mode" {
+		if readOnly && pragma[0] == "journal_mode" {
 			continue
 		}
 		var got string
@@ -80,19 +105,6 @@ func (w *writer) setUp(ctx context.Context, opts Options) error {
 			return errors.Join(fmt.Errorf("%s: PRAGMA %s is %q, not %s", w.path, pragma[0], got, pragma[1]), err)
 		}
 	}
-	if tables.Ours == 0 {
-		if _, err := w.conn.ExecContext(ctx, "BEGIN IMMEDIATE;"+opts.Schema+parts.Of("sqlite")+";COMMIT"); err != nil {
-			return fmt.Errorf("creating %s: %w", w.path, err)
-		}
-	}
-	var found int
-	if err := w.conn.GetContext(ctx, &found, `SELECT version FROM schema_format`); err != nil {
-		return err
-	}
-	if err := checkFormat(w.path, found); err != nil {
-		return err
-	}
-	w.raw.RegisterCommitHook(w.vetoStrayCommit)
 	return nil
 }
 
@@ -105,10 +117,4 @@ func (w *writer) explain(err error) error {
 		return fmt.Errorf("%s: %w: this user must be able to write to it, to its folder, and to its -wal and -shm files", w.path, err)
 	}
 	return fmt.Errorf("%s: %w", w.path, err)
-}
-
-// codeOf is 0 for an error that is not SQLite's.
-func codeOf(err error) sqlite3.ErrNo {
-	cause, _ := errors.AsType[sqlite3.Error](err)
-	return cause.Code
 }

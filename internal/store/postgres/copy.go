@@ -1,4 +1,4 @@
-package store
+package postgres
 
 import (
 	"context"
@@ -11,27 +11,26 @@ import (
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jmoiron/sqlx"
+
+	"orderd/internal/store/engine"
+	"orderd/internal/store/migrations"
 )
 
-// Tables lists a SQLite database's tables in the order that they were made, which puts each after those it refers to.
-// Copying goes by this list, so a new table cannot be forgotten.
-func (db *DB) Tables(ctx context.Context) (tables []string, err error) {
-	err = db.Read(ctx).Select(&tables, `SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%' ORDER BY rowid`)
-	return tables, err
+// Copy is the move of a SQLite database into PostgreSQL.
+type Copy struct {
+	// Source reads the SQLite database, and Tables are its tables, each after those that it refers to.
+	Source engine.Session
+	Tables []string
+	// Schema creates the target's tables.
+	Schema   string
+	Progress func()
+
+	target pgx.Tx
 }
 
-// CopyTo copies a SQLite database that nothing else is writing into an empty PostgreSQL one, reads it back to compare,
-// and only then commits. It calls progress for each row written, and again for each row compared.
-func (db *DB) CopyTo(ctx context.Context, url string, progress func()) error {
-	source, ok := db.engine.(*sqlite)
-	if !ok {
-		return errSQLiteOnly
-	}
-	tables, err := db.Tables(ctx)
-	if err != nil {
-		return err
-	}
-	config, _, err := parsePostgres(url)
+// Into copies into the empty database at url, reads each table back to compare, and only then commits.
+func (c *Copy) Into(ctx context.Context, url string) error {
+	config, _, err := parseURL(url)
 	if err != nil {
 		return err
 	}
@@ -41,30 +40,26 @@ func (db *DB) CopyTo(ctx context.Context, url string, progress func()) error {
 	}
 	defer conn.Close(ctx)
 	return pgx.BeginFunc(ctx, conn, func(target pgx.Tx) error {
-		c := &copier{source: source.pool, target: target, progress: progress}
-		if err := c.prepareTarget(ctx, tables); err != nil {
+		c.target = target
+		if err := c.prepareTarget(ctx); err != nil {
 			return err
 		}
-		for _, table := range tables {
-			if err := c.copyTable(ctx, table); err != nil {
+		for _, table := range c.Tables {
+			copyRows := func(rows *sqlx.Rows) error { return c.copyTable(ctx, table, rows) }
+			if err := engine.Rows(ctx, c.Source, `SELECT * FROM `+table, nil, copyRows); err != nil { //nolint:unqueryvet // every column is copied
 				return fmt.Errorf("copying %s: %w", table, err)
 			}
 		}
 		// Query plans must know that the tables are no longer empty.
-		_, err := target.Exec(ctx, `ANALYZE `+strings.Join(tables, ", "))
+		_, err := target.Exec(ctx, `ANALYZE `+strings.Join(c.Tables, ", "))
 		return err
 	})
 }
 
-type copier struct {
-	source   *sqlx.DB
-	target   pgx.Tx
-	progress func()
-}
-
 // prepareTarget leaves the target with orderd's tables, empty and locked, or refuses it.
-func (c *copier) prepareTarget(ctx context.Context, tables []string) error {
-	if _, err := c.target.Exec(ctx, `SET LOCAL synchronous_commit = on; SET LOCAL statement_timeout = 0; `+lockSchema); err != nil {
+func (c *Copy) prepareTarget(ctx context.Context) error {
+	const begin = `SET LOCAL synchronous_commit = on; SET LOCAL statement_timeout = 0; SELECT pg_advisory_xact_lock(` + schemaLock + `)`
+	if _, err := c.target.Exec(ctx, begin); err != nil {
 		return err
 	}
 	rows, _ := c.target.Query(ctx, `SELECT tablename::TEXT FROM pg_tables WHERE schemaname = current_schema()`)
@@ -73,14 +68,14 @@ func (c *copier) prepareTarget(ctx context.Context, tables []string) error {
 		return err
 	}
 	if len(present) == 0 {
-		if _, err := c.target.Exec(ctx, postgresSchema); err != nil {
+		if _, err := c.target.Exec(ctx, c.Schema); err != nil {
 			return err
 		}
 	}
 	// A new database has rows in these two, and is empty as long as they are untouched.
-	used := map[string]string{"schema_format": fmt.Sprintf(" WHERE version <> %d", format), "counters": " WHERE value <> 0"}
+	used := map[string]string{"schema_format": fmt.Sprintf(" WHERE version <> %d", migrations.Format), "counters": " WHERE value <> 0"}
 	for _, table := range present {
-		filled := !slices.Contains(tables, table)
+		filled := !slices.Contains(c.Tables, table)
 		if !filled {
 			if _, err := c.target.Exec(ctx, `LOCK TABLE `+table); err != nil {
 				return err
@@ -97,12 +92,7 @@ func (c *copier) prepareTarget(ctx context.Context, tables []string) error {
 	return err
 }
 
-func (c *copier) copyTable(ctx context.Context, table string) error {
-	rows, err := c.source.QueryxContext(ctx, `SELECT * FROM `+table) //nolint:unqueryvet,sqlclosecheck // all columns; closed below
-	if err != nil {
-		return err
-	}
-	defer rows.Close()
+func (c *Copy) copyTable(ctx context.Context, table string, rows *sqlx.Rows) error {
 	columns, err := rows.Columns()
 	if err != nil {
 		return err
@@ -114,7 +104,7 @@ func (c *copier) copyTable(ctx context.Context, table string) error {
 		}
 		row, err := rows.SliceScan()
 		sent.add(row)
-		c.progress()
+		c.Progress()
 		return row, err
 	})); err != nil {
 		return err
@@ -128,7 +118,7 @@ func (c *copier) copyTable(ctx context.Context, table string) error {
 	return c.continueIDs(ctx, table)
 }
 
-func (c *copier) compare(ctx context.Context, table string, columns []string, sent *digest) error {
+func (c *Copy) compare(ctx context.Context, table string, columns []string, sent *digest) error {
 	rows, _ := c.target.Query(ctx, `SELECT `+strings.Join(columns, ", ")+` FROM `+table)
 	defer rows.Close()
 	var stored digest
@@ -138,7 +128,7 @@ func (c *copier) compare(ctx context.Context, table string, columns []string, se
 			return err
 		}
 		stored.add(row)
-		c.progress()
+		c.Progress()
 	}
 	if err := rows.Err(); err != nil || stored.sum == sent.sum {
 		return err
@@ -147,9 +137,9 @@ func (c *copier) compare(ctx context.Context, table string, columns []string, se
 }
 
 // continueIDs starts a table's ids after the highest that SQLite ever gave, deleted rows' included.
-func (c *copier) continueIDs(ctx context.Context, table string) error {
+func (c *Copy) continueIDs(ctx context.Context, table string) error {
 	var last int64
-	if err := c.source.GetContext(ctx, &last, `SELECT max(COALESCE((SELECT max(id) FROM `+table+`), 0),
+	if err := engine.Get(ctx, c.Source, &last, `SELECT max(COALESCE((SELECT max(id) FROM `+table+`), 0),
 		COALESCE((SELECT seq FROM sqlite_sequence WHERE name = ?), 0))`, table); err != nil {
 		return err
 	}

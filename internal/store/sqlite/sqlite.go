@@ -1,4 +1,6 @@
-package store
+// Package sqlite is store's engine for one file, which one server owns.
+// One goroutine runs all writes and commits them in groups (writer.go). Reads have a few connections of their own.
+package sqlite
 
 import (
 	"context"
@@ -12,23 +14,26 @@ import (
 
 	"github.com/gofrs/flock"
 	"github.com/jmoiron/sqlx"
-	"github.com/mattn/go-sqlite3"
+
+	"orderd/internal/store/engine"
 )
 
 // readConnections is small because reads are short and compete with the writer for cores.
 const readConnections = 4
 
-type sqlite struct {
-	*writer
-
-	pool *sqlx.DB
+// DB is an open SQLite file.
+type DB struct {
+	writer *writer
+	schema string
+	pool   *sqlx.DB
 	// idle holds the read connections that are free. One that is nil is opened when it is first needed.
 	idle  chan *connection
 	guard *flock.Flock
 }
 
-func openSQLite(ctx context.Context, opts Options) (_ *sqlite, err error) {
-	path, err := sqliteFile(opts)
+// Open opens the file. It creates or upgrades the database, if opts allow that.
+func Open(ctx context.Context, opts engine.Config) (_ *DB, err error) {
+	path, err := realPath(opts)
 	if err != nil {
 		return nil, err
 	}
@@ -38,7 +43,7 @@ func openSQLite(ctx context.Context, opts Options) (_ *sqlite, err error) {
 		}
 	}
 	// The lock is on a file of its own: opening and closing the database's would drop SQLite's locks on it.
-	e := &sqlite{guard: flock.New(path + ".lock")}
+	e := &DB{schema: opts.Schema, guard: flock.New(path + ".lock")}
 	defer func() {
 		if err != nil {
 			_ = e.guard.Close()
@@ -51,11 +56,11 @@ func openSQLite(ctx context.Context, opts Options) (_ *sqlite, err error) {
 			return nil, fmt.Errorf("%s is in use by another orderd: stop that one first; several nodes need PostgreSQL", path)
 		}
 	}
-	if e.writer, err = openWriter(ctx, e, path, opts); err != nil {
+	if e.pool, err = sqlx.Open("sqlite3", dsn(path, "mode=ro&_busy_timeout=5000")); err != nil {
 		return nil, err
 	}
-	if e.pool, err = sqlx.Open("sqlite3", sqliteDSN(path, "mode=ro&_busy_timeout=5000")); err != nil {
-		return nil, errors.Join(err, e.stop())
+	if err := e.openWriter(ctx, path, opts); err != nil {
+		return nil, errors.Join(err, e.pool.Close())
 	}
 	e.idle = make(chan *connection, readConnections)
 	for range readConnections {
@@ -64,8 +69,8 @@ func openSQLite(ctx context.Context, opts Options) (_ *sqlite, err error) {
 	return e, nil
 }
 
-// sqliteFile returns the database's real path. It creates the file, if allowed, so that it is private from its first byte.
-func sqliteFile(opts Options) (string, error) {
+// realPath returns the database's real path. It creates the file, if allowed, so that it is private from its first byte.
+func realPath(opts engine.Config) (string, error) {
 	if _, err := os.Stat(opts.Source); errors.Is(err, fs.ErrNotExist) {
 		if !opts.Create {
 			return "", fmt.Errorf("there is no database at %s: name yours with --db, or make one with `orderd serve`", opts.Source)
@@ -89,14 +94,21 @@ func createPrivate(path string, flags int) error {
 	return f.Close()
 }
 
-// sqliteDSN turns SQLite's mutexes off, as database/sql never shares a connection between goroutines.
-func sqliteDSN(path, params string) string {
+// dsn turns SQLite's mutexes off, as database/sql never shares a connection between goroutines.
+func dsn(path, params string) string {
 	return (&url.URL{Scheme: "file", Path: path, RawQuery: params + "&_mutex=no"}).String()
 }
 
-func (e *sqlite) reads() session { return sqliteReads{e} }
+// Reads implements engine.Engine.
+func (e *DB) Reads() engine.Session { return e }
 
-func (e *sqlite) snapshot(ctx context.Context, fn func(Reader) error) error {
+// Write implements engine.Engine.
+func (e *DB) Write(ctx context.Context, fn func(engine.Tx) error) error {
+	return e.writer.write(ctx, fn)
+}
+
+// Snapshot implements engine.Engine.
+func (e *DB) Snapshot(ctx context.Context, fn func(engine.Session) error) error {
 	c, err := connect(ctx, e.pool)
 	if err != nil {
 		return err
@@ -106,56 +118,43 @@ func (e *sqlite) snapshot(ctx context.Context, fn func(Reader) error) error {
 		return err
 	}
 	defer c.conn.ExecContext(context.WithoutCancel(ctx), "ROLLBACK") //nolint:errcheck // it only read
-	return fn(Reader{ctx, connectionReads{c}})
+	return fn(c)
 }
 
-// sequence has nothing to do: with one writer, a row's id is its position.
-func (e *sqlite) sequence(context.Context) error { return nil }
+// Sequence has nothing to do: with one writer, a row's id is its position.
+func (e *DB) Sequence(context.Context) error { return nil }
 
-func (e *sqlite) shared() bool { return false }
+// Shared implements engine.Engine.
+func (e *DB) Shared() bool { return false }
 
-func (e *sqlite) now() Time { return TimeOf(time.Now()) }
+// Now implements engine.Engine.
+func (e *DB) Now() time.Time { return time.Now() }
 
-func (e *sqlite) close() (err error) {
+// Close implements engine.Engine.
+func (e *DB) Close() (err error) {
 	for range readConnections {
 		if c := <-e.idle; c != nil {
 			err = errors.Join(err, c.close())
 		}
 	}
 	// The writer closes last, so that it can fold the WAL into the database.
-	err = errors.Join(err, e.pool.Close(), e.stop(), e.guard.Close())
+	err = errors.Join(err, e.pool.Close(), e.writer.stop(), e.guard.Close())
 	for range readConnections {
 		e.idle <- nil // a late read fails to connect, rather than wait for ever
 	}
 	return err
 }
 
-// sqliteReads reads on whichever connection is free.
-type sqliteReads struct{ *sqlite }
-
-func (s sqliteReads) run(ctx context.Context, query string, use func(context.Context, statement) error) (err error) {
-	// Watching a context costs a goroutine a query, which is more than these queries cost.
+// Run reads on whichever connection is free.
+func (e *DB) Run(ctx context.Context, query string, use func(context.Context, engine.Statement) error) (err error) {
+	// Watching a context costs a goroutine for each query, which is more than these queries cost.
 	ctx = context.WithoutCancel(ctx)
-	c := <-s.idle
-	defer func() { s.idle <- c }()
+	c := <-e.idle
+	defer func() { e.idle <- c }()
 	if c == nil {
-		if c, err = connect(ctx, s.pool); err != nil {
-			return unavailable(err)
+		if c, err = connect(ctx, e.pool); err != nil {
+			return engine.Unavailable(err)
 		}
 	}
-	return connectionReads{c}.run(ctx, query, use)
-}
-
-// connectionReads reads on one connection.
-type connectionReads struct{ *connection }
-
-func (s connectionReads) run(ctx context.Context, query string, use func(context.Context, statement) error) error {
-	stmt, err := s.statement(ctx, query)
-	if err == nil {
-		err = use(ctx, stmt)
-	}
-	if cause, ok := errors.AsType[sqlite3.Error](err); ok && cause.Code != sqlite3.ErrError {
-		return unavailable(err)
-	}
-	return err
+	return c.Run(ctx, query, use)
 }

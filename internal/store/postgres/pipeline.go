@@ -1,4 +1,4 @@
-package store
+package postgres
 
 import (
 	"context"
@@ -10,6 +10,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/stdlib"
+
+	"orderd/internal/store/migrations"
 )
 
 const (
@@ -19,13 +21,14 @@ const (
 	lockTimeout = idleTimeout + time.Second
 )
 
-// settings takes whether to last for the transaction or for the session. A synchronous_commit stronger than on, for replicas, is kept.
-// tcp_user_timeout ends a frozen node's transaction too when the server is stuck in sending to it.
+// settings has one parameter: true to last for the transaction, false for the session.
+// A synchronous_commit that is stronger than on, for replicas, is kept. tcp_user_timeout ends a frozen node's transaction
+// when the server is stuck in sending to it. orderd.format gets a write past the triggers that stop older nodes.
 var settings = fmt.Sprintf(`SELECT set_config('lock_timeout', '%d', $1),
 	set_config('idle_in_transaction_session_timeout', '%[2]d', $1), set_config('tcp_user_timeout', '%[2]d', $1),
 	set_config('synchronous_commit', replace(current_setting('synchronous_commit'), 'off', 'on'), $1),
-	set_config('default_transaction_isolation', 'read committed', $1)`,
-	lockTimeout.Milliseconds(), idleTimeout.Milliseconds())
+	set_config('default_transaction_isolation', 'read committed', $1), set_config('orderd.format', '%d', $1)`,
+	lockTimeout.Milliseconds(), idleTimeout.Milliseconds(), migrations.Format)
 
 type pipelineConnector struct{ driver.Connector }
 
@@ -66,7 +69,7 @@ func (p *pipeline) begin(deadline time.Time) error {
 		p.queue.Queue("BEGIN ISOLATION LEVEL READ COMMITTED")
 		p.queue.Queue(settings, true)
 	} else {
-		p.queue.Queue("BEGIN") // naming the level would have the server go through all its settings at the end
+		p.queue.Queue("BEGIN") // the session has the level already, and naming it again slows each COMMIT
 	}
 	return p.Conn().PgConn().Conn().SetDeadline(deadline)
 }
@@ -86,6 +89,14 @@ func (p *pipeline) QueryContext(ctx context.Context, query string, args []driver
 	var result fetchedRows
 	p.enqueue(query, args).Query(result.fetch)
 	return &result, p.flush(ctx)
+}
+
+// script runs a text of several statements, which cannot be part of a batch.
+func (p *pipeline) script(ctx context.Context, sql string) error {
+	if p.flush(ctx) == nil {
+		_, p.err = p.Conn().Exec(ctx, sql)
+	}
+	return p.err
 }
 
 func (p *pipeline) commit(ctx context.Context) error {
@@ -134,7 +145,7 @@ func (p *pipeline) CheckNamedValue(*driver.NamedValue) error { return driver.Err
 func (p *pipeline) flush(ctx context.Context) error {
 	batch := p.queue
 	p.queue = &pgx.Batch{}
-	if p.err == nil {
+	if p.err == nil && batch.Len() > 0 {
 		p.err = p.Conn().SendBatch(ctx, batch).Close()
 	}
 	return p.err

@@ -1,4 +1,4 @@
-package store
+package sqlite
 
 import (
 	"context"
@@ -14,16 +14,16 @@ import (
 	"github.com/jmoiron/sqlx"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"orderd/internal/store/engine"
 )
 
 // inBubble runs test on SQLite with the clock stopped, so that no batch is cut short, however busy the machine.
 func inBubble(t *testing.T, test func(*testing.T, *DB)) {
 	t.Helper()
 	t.Parallel()
-	synctest.Test(t, func(t *testing.T) { test(t, OpenForTest(t, SQLitePath(t))) })
+	synctest.Test(t, func(t *testing.T) { test(t, open(t, newPath(t))) })
 }
-
-func writerOf(db *DB) *writer { return db.engine.(*sqlite).writer }
 
 // inOneBatch runs the writes in this order, in one transaction, and returns their outcomes.
 func inOneBatch(t *testing.T, db *DB, writes ...change) []error {
@@ -42,7 +42,7 @@ func inOneBatch(t *testing.T, db *DB, writes ...change) []error {
 
 func countCommits(db *DB) *atomic.Int64 {
 	var commits atomic.Int64
-	writerOf(db).raw.RegisterCommitHook(func() int {
+	db.writer.raw.RegisterCommitHook(func() int {
 		commits.Add(1)
 		return 0
 	})
@@ -63,8 +63,8 @@ func TestAFailureSparesTheRestOfItsBatch(t *testing.T) {
 		defer cancel()
 		outcomes := inOneBatch(t, db,
 			put("a"),
-			steps(put("refused"), func(*Tx) error { return errRefused }),
-			steps(put("panicked"), func(*Tx) error { panic("boom") }),
+			steps(put("refused"), func(engine.Tx) error { return errRefused }),
+			steps(put("panicked"), func(engine.Tx) error { panic("boom") }),
 			steps(put("forbidden"), exec(`UPDATE counters SET value = NULL`)),
 			put("b"))
 		require.NoError(t, errors.Join(outcomes[0], outcomes[4]))
@@ -74,7 +74,7 @@ func TestAFailureSparesTheRestOfItsBatch(t *testing.T) {
 
 		finish := hold(t, db, put("c"), steps())
 		go func() {
-			assert.NoError(t, db.Write(ctx, steps(put("hung up"), func(*Tx) error { cancel(); return nil }, flush)))
+			assert.NoError(t, db.Write(ctx, steps(put("hung up"), func(engine.Tx) error { cancel(); return nil }, flush)))
 		}()
 		synctest.Wait()
 		require.NoError(t, finish())
@@ -86,15 +86,15 @@ func TestAFailureSparesTheRestOfItsBatch(t *testing.T) {
 func TestAFullDiskFailsTheWholeBatch(t *testing.T) {
 	inBubble(t, func(t *testing.T, db *DB) {
 		var pages int
-		require.NoError(t, db.Read(t.Context()).Get(&pages, `PRAGMA page_count`))
+		require.NoError(t, engine.Get(t.Context(), db, &pages, `PRAGMA page_count`))
 		limit := func(pages int) {
 			require.NoError(t, db.Write(t.Context(), exec(fmt.Sprint("PRAGMA max_page_count = ", pages))))
 		}
 		large := exec(`INSERT INTO kv VALUES ('large', ?, 0)`, make([]byte, 1<<20))
 		limit(pages + 10)
-		outcomes := inOneBatch(t, db, put("before"), func(*Tx) error { return errRefused }, func(tx *Tx) error {
+		outcomes := inOneBatch(t, db, put("before"), func(engine.Tx) error { return errRefused }, func(tx engine.Tx) error {
 			_ = large(tx)
-			assert.True(t, writerOf(db).raw.AutoCommit(), "the test needs an error that ends the transaction")
+			assert.True(t, db.writer.raw.AutoCommit(), "the test needs an error that ends the transaction")
 			assert.ErrorContains(t, put("heedless")(tx), "full", "nothing more is run")
 			return nil
 		}, put("behind"))
@@ -122,22 +122,16 @@ func TestOnlyTheWriterMayCommit(t *testing.T) {
 
 func TestNoAnswerComesBeforeTheCommit(t *testing.T) {
 	inBubble(t, func(t *testing.T, db *DB) {
-		commit, answered, committed := make(chan struct{}), make(chan error, 1), db.Committed()
-		writerOf(db).raw.RegisterCommitHook(func() int {
+		commit, answered := make(chan struct{}), make(chan error, 1)
+		db.writer.raw.RegisterCommitHook(func() int {
 			<-commit
 			return 0
 		})
 		go func() { answered <- db.Write(t.Context(), put("a")) }()
 		synctest.Wait()
-		select {
-		case <-committed:
-			t.Error("readers were woken before the commit")
-		default:
-			assert.Empty(t, answered)
-		}
+		assert.Empty(t, answered)
 		close(commit)
 		require.NoError(t, <-answered)
-		<-committed
 	})
 }
 
@@ -174,10 +168,10 @@ func TestAFullQueueRefusesAtOnce(t *testing.T) {
 // If they took turns to wait for the lock, the last of a thousand would be answered after more than an hour.
 func TestWritesBehindAnotherProcessGiveUpTogether(t *testing.T) {
 	t.Parallel()
-	db := OpenForTest(t, SQLitePath(t))
-	w := writerOf(db)
+	db := open(t, newPath(t))
+	w := db.writer
 	w.patience = 0
-	other := sqlx.MustOpen("sqlite3", sqliteDSN(w.path, "_txlock=immediate"))
+	other := sqlx.MustOpen("sqlite3", dsn(w.path, "_txlock=immediate"))
 	defer other.Close()
 	blocker := other.MustBegin()
 	defer blocker.Rollback() //nolint:errcheck // it wrote nothing
@@ -187,7 +181,7 @@ func TestWritesBehindAnotherProcessGiveUpTogether(t *testing.T) {
 	for range writes {
 		go func() { outcomes <- db.Write(t.Context(), steps()) }()
 	}
-	deadline := time.After(Patience)
+	deadline := time.After(testPatience)
 	for i := range writes {
 		select {
 		case err := <-outcomes:
@@ -204,10 +198,10 @@ func TestEveryCommitIsSynced(t *testing.T) {
 	inBubble(t, func(t *testing.T, db *DB) {
 		for pragma, want := range map[string]string{"synchronous": "2", "fullfsync": "1", "journal_mode": "wal", "foreign_keys": "1"} {
 			var got string
-			require.NoError(t, db.Write(t.Context(), func(tx *Tx) error { return tx.Get(&got, "PRAGMA "+pragma) }))
+			require.NoError(t, db.Write(t.Context(), func(tx engine.Tx) error { return engine.Get(t.Context(), tx, &got, "PRAGMA "+pragma) }))
 			assert.Equal(t, want, got, pragma)
 		}
-		require.ErrorContains(t, db.Read(t.Context()).Get(new(int), `DELETE FROM counters RETURNING 1`), "readonly")
+		require.ErrorContains(t, engine.Get(t.Context(), db, new(int), `DELETE FROM counters RETURNING 1`), "readonly")
 	})
 }
 
@@ -221,8 +215,8 @@ func TestAfterCloseTheFileAloneHoldsEverything(t *testing.T) {
 		synctest.Wait()
 		require.NoError(t, errors.Join(finish(), <-outcomes, <-outcomes))
 
-		elsewhere := SQLitePath(t)
-		require.NoError(t, os.Rename(writerOf(db).path, elsewhere))
-		assert.Equal(t, []string{"queued", "running"}, stored(t, OpenForTest(t, elsewhere)))
+		elsewhere := newPath(t)
+		require.NoError(t, os.Rename(db.writer.path, elsewhere))
+		assert.Equal(t, []string{"queued", "running"}, stored(t, open(t, elsewhere)))
 	})
 }

@@ -1,4 +1,4 @@
-package store
+package sqlite
 
 import "time"
 
@@ -9,11 +9,12 @@ const (
 	// linger is the longest that a batch waits for writes that have not arrived.
 	linger = 2 * time.Millisecond
 	// minCrowd is the fewest writers that are worth waiting for.
-	minCrowd   = 16
-	crowdDecay = 0.999 // a batch: a peak is forgotten in a second or two of load
+	minCrowd = 16
+	// crowdDecay shrinks the remembered number of writers after each batch, so that a peak counts for only a second or two.
+	crowdDecay = 0.999
 )
 
-// gatherer decides where each of SQLite's batches ends.
+// gatherer decides where each batch ends.
 //
 // A batch takes every write that is waiting. Under load it also waits until it has half of the writers that were lately
 // seen at once: they are on their way back from the last commit, and a commit for the first few would hold up the rest.
@@ -42,7 +43,7 @@ func (g *gatherer) next(size int) *job {
 	case j := <-g.queue:
 		return j
 	case <-g.overdue:
-		g.crowd = 0 // it has gone, and only those who came count from now on
+		g.crowd = 0 // the expected writers did not come, so stop expecting them
 		return nil
 	}
 }

@@ -1,17 +1,23 @@
-package store
+package postgres
 
-import "context"
+import (
+	"context"
+	"database/sql"
+	"errors"
+
+	"orderd/internal/store/engine"
+)
 
 // sequenceBatch keeps one numbering transaction to some tens of milliseconds.
 const sequenceBatch = 5000
 
-// sequence numbers the committed events that have no position yet.
+// Sequence numbers the committed events that have no position yet.
 //
 // Ids are drawn before the commit, so a reader that followed them would skip the events of slow transactions.
 // Positions are drawn after it, by one node at a time, and so appear in order. A subject's next event is written only
 // after its last was committed, so numbering in id order keeps each subject's versions in order.
-func (e *postgres) sequence(ctx context.Context) error {
-	// One caller a node does the work, and so uses one connection. Those behind it mostly find none left.
+func (e *DB) Sequence(ctx context.Context) error {
+	// Callers on one node take turns, and so use one connection. Those that waited mostly find nothing left to number.
 	select {
 	case e.sequencing <- struct{}{}:
 		defer func() { <-e.sequencing }()
@@ -19,26 +25,28 @@ func (e *postgres) sequence(ctx context.Context) error {
 		return ctx.Err()
 	}
 	const waiting = `SELECT id FROM events WHERE position IS NULL ORDER BY id DESC LIMIT 1`
-	if found, err := (Reader{ctx, e.reads()}).Find(new(int64), waiting); !found {
+	if err := engine.Get(ctx, e.Reads(), new(int64), waiting); errors.Is(err, sql.ErrNoRows) {
+		return nil
+	} else if err != nil {
 		return err
 	}
 	for numbered := sequenceBatch; numbered == sequenceBatch; {
-		if err := e.write(ctx, func(tx *Tx) error { return numberEvents(tx, &numbered) }); err != nil {
+		if err := e.Write(ctx, func(tx engine.Tx) error { return numberEvents(context.WithoutCancel(ctx), tx, &numbered) }); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func numberEvents(tx *Tx, numbered *int) error {
-	if err := tx.Lock("event positions", lockTimeout); err != nil {
+func numberEvents(ctx context.Context, tx engine.Tx, numbered *int) error {
+	if err := tx.Lock(ctx, "event positions", lockTimeout); err != nil {
 		return err
 	}
 	// The statistics of unnumbered rows are always out of date, and a plan made for a small table is kept.
-	if err := tx.Exec(`SELECT set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true)`); err != nil {
+	if err := tx.Exec(ctx, `SELECT set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true)`); err != nil {
 		return err
 	}
-	return tx.Get(numbered, `
+	return engine.Get(ctx, tx, numbered, `
 		WITH batch AS (
 			SELECT ctid, row_number() OVER (ORDER BY id) AS n FROM events WHERE position IS NULL ORDER BY id LIMIT ?
 		), numbered AS (

@@ -1,24 +1,23 @@
-package store
+package sqlite
 
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
-	"runtime/debug"
 	"sync"
 	"time"
 
 	"github.com/jmoiron/sqlx"
 	"github.com/mattn/go-sqlite3"
 
+	"orderd/internal/store/engine"
 	"orderd/problem"
 )
 
 const (
-	// maxQueued is a fraction of a second's work. Past it, a quick 503 serves callers better than a longer queue.
+	// maxQueued writes take a fraction of a second. Past that, a quick 503 serves callers better than a longer queue.
 	maxQueued = 4096
-	// carefulBatches is how long savepoints stay on after one was needed, which bounds the work that is done twice.
+	// carefulBatches is how many batches use savepoints after one needed them. It bounds the work that is done twice (see runLast).
 	carefulBatches = 100
 )
 
@@ -27,7 +26,6 @@ const (
 type writer struct {
 	*connection
 
-	engine   engine
 	path     string
 	pool     *sqlx.DB
 	patience time.Duration
@@ -48,13 +46,12 @@ type writer struct {
 }
 
 type job struct {
-	fn   func(*Tx) error
-	tx   Tx
+	fn   func(engine.Tx) error
 	err  error
 	done sync.WaitGroup
 }
 
-func (w *writer) write(ctx context.Context, fn func(*Tx) error) error {
+func (w *writer) write(ctx context.Context, fn func(engine.Tx) error) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
@@ -91,7 +88,7 @@ func (w *writer) loop(ctx context.Context) {
 		for _, j := range batch {
 			// Refusals are void too: they may rest on a write of this batch that is now undone.
 			if w.broken != nil {
-				j.err = unavailable(w.broken)
+				j.err = engine.Unavailable(w.broken)
 			}
 			j.done.Done()
 		}
@@ -121,17 +118,19 @@ func (w *writer) runBatch(ctx context.Context, batch []*job) []*job {
 		batch = append(batch, next)
 	}
 	started := time.Now()
-	w.committing = true
-	w.control(ctx, "COMMIT")
-	w.committing = false
-	if w.broken == nil {
-		commitSize.Observe(float64(len(batch)))
-		commitDuration.Observe(time.Since(started).Seconds())
+	if w.commit(ctx); w.broken == nil {
+		engine.ObserveCommit(len(batch), started)
 	} else if !w.raw.AutoCommit() {
 		// If this fails too, so does the next BEGIN, and the rollback is tried again.
 		_, _ = w.conn.ExecContext(ctx, "ROLLBACK")
 	}
 	return batch
+}
+
+func (w *writer) commit(ctx context.Context) {
+	w.committing = true
+	w.control(ctx, "COMMIT")
+	w.committing = false
 }
 
 func (w *writer) begin(ctx context.Context) {
@@ -153,7 +152,7 @@ func (w *writer) runLast(ctx context.Context, batch []*job) {
 		return
 	}
 	w.wrote = false
-	if w.runJob(ctx, j); j.err == nil || !w.wrote {
+	if j.err = engine.Call(j.fn, w); j.err == nil || !w.wrote {
 		return
 	}
 	w.careful = carefulBatches
@@ -167,25 +166,10 @@ func (w *writer) runLast(ctx context.Context, batch []*job) {
 
 func (w *writer) runInSavepoint(ctx context.Context, j *job) {
 	w.control(ctx, "SAVEPOINT job")
-	if w.runJob(ctx, j); j.err != nil {
+	if j.err = engine.Call(j.fn, w); j.err != nil {
 		w.control(ctx, "ROLLBACK TO job")
 	}
 	w.control(ctx, "RELEASE job")
-}
-
-func (w *writer) runJob(ctx context.Context, j *job) {
-	j.tx = newTx(ctx, w.engine, w)
-	j.err = call(j.fn, &j.tx)
-}
-
-// call turns a panic into the error of its own write.
-func call(fn func(*Tx) error, tx *Tx) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic in a write: %v\n%s", cause, debug.Stack())
-		}
-	}()
-	return fn(tx)
 }
 
 func (w *writer) stop() error {

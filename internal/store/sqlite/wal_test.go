@@ -1,4 +1,4 @@
-package store
+package sqlite
 
 import (
 	"context"
@@ -11,11 +11,13 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"orderd/internal/store/engine"
 )
 
 func walSize(t *testing.T, db *DB) int64 {
 	t.Helper()
-	info, err := os.Stat(writerOf(db).path + "-wal")
+	info, err := os.Stat(db.writer.path + "-wal")
 	require.NoError(t, err)
 	return info.Size()
 }
@@ -23,13 +25,13 @@ func walSize(t *testing.T, db *DB) int64 {
 // recovered opens a copy of the files as a crash would leave them, so that SQLite has to read the WAL from its start.
 func recovered(t *testing.T, db *DB) *DB {
 	t.Helper()
-	path := SQLitePath(t)
+	path := newPath(t)
 	for _, suffix := range []string{"", "-wal"} {
-		content, err := os.ReadFile(writerOf(db).path + suffix)
+		content, err := os.ReadFile(db.writer.path + suffix)
 		require.NoError(t, err)
 		require.NoError(t, os.WriteFile(path+suffix, content, 0o600))
 	}
-	return OpenForTest(t, path)
+	return open(t, path)
 }
 
 func TestTheWALGrowsInStepsAndRecoversWhole(t *testing.T) {
@@ -50,13 +52,13 @@ func TestPaddingNeverLandsOnWhatAnotherConnectionWrote(t *testing.T) {
 	inBubble(t, func(t *testing.T, db *DB) {
 		require.NoError(t, db.Write(t.Context(), steps()))
 		synctest.Wait()
-		command, err := Open(t.Context(), Options{Source: writerOf(db).path})
+		command, err := Open(t.Context(), engine.Config{Source: db.writer.path})
 		require.NoError(t, err)
 		defer command.Close()
 		require.NoError(t, command.Write(t.Context(), put("theirs")))
 		synctest.Wait()
 
-		writerOf(db).padWAL(1) // a size from before their write
+		db.writer.padWAL(1) // a size from before their write
 		require.NoError(t, db.Write(t.Context(), put("ours")))
 		synctest.Wait()
 		assert.Equal(t, []string{"ours", "theirs"}, stored(t, recovered(t, db)))
@@ -65,7 +67,7 @@ func TestPaddingNeverLandsOnWhatAnotherConnectionWrote(t *testing.T) {
 
 func TestTheWALIsCutBackUnderReadersThatNeverPause(t *testing.T) {
 	t.Parallel()
-	db := OpenForTest(t, SQLitePath(t))
+	db := open(t, newPath(t))
 	ctx, stop := context.WithCancel(t.Context())
 	var readers sync.WaitGroup
 	defer readers.Wait()
@@ -73,8 +75,8 @@ func TestTheWALIsCutBackUnderReadersThatNeverPause(t *testing.T) {
 	// Each reader stays until the next one has begun.
 	var read func(begun chan struct{})
 	read = func(begun chan struct{}) {
-		_ = db.Snapshot(ctx, func(r Reader) error {
-			err, next := r.Get(new(int), `SELECT count(*) FROM kv`), make(chan struct{})
+		_ = db.Snapshot(ctx, func(r engine.Session) error {
+			err, next := engine.Get(ctx, r, new(int), `SELECT count(*) FROM kv`), make(chan struct{})
 			close(begun)
 			time.Sleep(5 * time.Millisecond)
 			readers.Go(func() { read(next) })
@@ -89,7 +91,7 @@ func TestTheWALIsCutBackUnderReadersThatNeverPause(t *testing.T) {
 
 	// Write until the WAL has grown to its limit, and shrunk again.
 	var size, peak int64
-	for i, deadline := 0, time.Now().Add(Patience); size >= peak || peak < maxWAL-2<<20; i++ {
+	for i, deadline := 0, time.Now().Add(testPatience); size >= peak || peak < maxWAL-2<<20; i++ {
 		require.True(t, time.Now().Before(deadline), "the WAL stays at %d bytes", size)
 		record := make([]byte, 1<<20)
 		if size > maxWAL { // from here on, only keep the writer awake

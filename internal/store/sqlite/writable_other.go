@@ -1,6 +1,6 @@
 //go:build !unix
 
-package store
+package sqlite
 
 // checkWritable has no access(2) to ask here, so a write-protected database shows at its first write.
 func checkWritable(string) error { return nil }

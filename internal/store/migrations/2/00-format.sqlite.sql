@@ -1,0 +1,1 @@
+UPDATE schema_format SET version = 2;

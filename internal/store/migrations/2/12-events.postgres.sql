@@ -1,0 +1,14 @@
+ALTER TABLE events ADD COLUMN owner TEXT COLLATE "C";
+ALTER TABLE events ADD COLUMN other_owner TEXT COLLATE "C";
+
+-- An order's events belong to the customer that it has now.
+UPDATE events SET owner = o.customer_id FROM orders o WHERE subject = 'order:' || o.id AND o.customer_id IS NOT NULL;
+
+-- A transfer's event belongs to the customers of its wallets. The second is named only if it is another one.
+UPDATE events
+SET owner = COALESCE(s.customer_id, d.customer_id), other_owner = CASE WHEN s.customer_id <> d.customer_id THEN d.customer_id END
+FROM transfers t LEFT JOIN wallets s ON s.id = t.source LEFT JOIN wallets d ON d.id = t.destination
+WHERE subject = 'transfer:' || t.id;
+
+CREATE INDEX events_owner       ON events (owner, position) WHERE owner IS NOT NULL;
+CREATE INDEX events_other_owner ON events (other_owner, position) WHERE other_owner IS NOT NULL;

@@ -1,0 +1,93 @@
+package postgres
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"time"
+
+	"orderd/internal/store/engine"
+	"orderd/internal/store/migrations"
+	"orderd/problem"
+)
+
+const (
+	schemaLock = `hashtextextended('orderd schema', 0)`
+	// An upgrade takes as long as the tables need, and so does the wait for another node's upgrade.
+	// The idle timeout still ends the transaction of a node that froze.
+	noTimeouts = `SET LOCAL lock_timeout = 0; SET LOCAL statement_timeout = 0; SET LOCAL idle_in_transaction_session_timeout = '1min'`
+)
+
+// setUp creates or upgrades the tables, or checks that neither is needed. name is how errors call the database.
+func (e *DB) setUp(ctx context.Context, name string, opts engine.Config) error {
+	err := e.transact(ctx, time.Time{}, func(tx txSession, p *pipeline) error {
+		script := func(sql string) error { return p.script(ctx, sql) }
+		format, err := lockSchema(ctx, tx, script, name)
+		switch {
+		case err != nil:
+			return err
+		case format == 0 && !opts.Create:
+			return fmt.Errorf("%s is not an orderd database: `orderd serve` sets one up", name)
+		case format == 0:
+			if err := script(opts.Schema); err != nil {
+				return fmt.Errorf("creating tables in %s: %w", name, err)
+			}
+			return p.commit(ctx)
+		case format >= migrations.Format || !opts.Create:
+			return opts.CheckFormat(name, format)
+		}
+		return migrations.Upgrade{Engine: "postgres", From: format, Script: script, Finish: func() error {
+			if err := opts.Upgrade(e, tx); err != nil {
+				return err
+			}
+			if err := script(analyzeOurTables); err != nil {
+				return err
+			}
+			return p.commit(ctx)
+		}}.Run(ctx)
+	})
+	// The operator needs the cause. The 503 around it is for clients.
+	if problem.Unavailable.Matches(err) {
+		return errors.Unwrap(err)
+	}
+	return err
+}
+
+// analyzeOurTables tells the query planner what the new columns and tables hold. It leaves small tables out,
+// because a plan that is made for a small table would be kept while the table grows.
+const analyzeOurTables = `DO $$
+DECLARE
+    ours REGCLASS;
+BEGIN
+    FOR ours IN SELECT oid FROM pg_class WHERE relkind = 'r' AND pg_relation_size(oid) > 1000000
+        AND oid IN (SELECT relation FROM pg_locks WHERE pid = pg_backend_pid() AND mode = 'AccessExclusiveLock')
+    LOOP
+        EXECUTE format('ANALYZE %s', ours);
+    END LOOP;
+END $$`
+
+// lockSchema makes nodes that start together take turns, so the later ones find the work done.
+// It returns the database's format, or 0 if orderd's tables are not there.
+func lockSchema(ctx context.Context, tx txSession, script func(string) error, name string) (format int, _ error) {
+	waiting := time.AfterFunc(time.Second, func() { slog.InfoContext(ctx, "waiting while another node sets up or upgrades the database") })
+	err := script(noTimeouts + `; SELECT pg_advisory_xact_lock(` + schemaLock + `)`)
+	if waiting.Stop(); err != nil {
+		return 0, err
+	}
+	var found struct {
+		Ours     bool   `db:"ours"`
+		Encoding string `db:"encoding"`
+	}
+	if err := engine.Get(ctx, tx, &found, `SELECT current_setting('server_encoding') AS encoding, EXISTS (
+		SELECT FROM pg_tables WHERE tablename = 'schema_format' AND schemaname = ANY (current_schemas(false))) AS ours`); err != nil {
+		return 0, err
+	}
+	if found.Encoding != "UTF8" && found.Encoding != "SQL_ASCII" {
+		return 0, fmt.Errorf("%s is encoded as %s and cannot hold all text: create it with ENCODING 'UTF8'", name, found.Encoding)
+	}
+	if found.Ours {
+		err = engine.Get(ctx, tx, &format, `SELECT version FROM schema_format`)
+	}
+	return format, err
+}
