@@ -104,9 +104,9 @@ func TestCopyIsAllOrNothingAndRefusesWhatWouldLoseData(t *testing.T) {
 	refused("from a SQLite path", "--to", to.DB, "--db", to.DB)
 	refused("no database at mistyped.db", "--to", to.DB, "--db", "mistyped.db")
 
-	from.Exec(`CREATE TABLE novelties (name TEXT)`)
-	refused("novelties", "--to", to.DB)
-	from.Exec(`DROP TABLE novelties`)
+	from.Exec(`ALTER TABLE wallets ADD COLUMN novelty TEXT`)
+	refused("novelty", "--to", to.DB)
+	from.Exec(`ALTER TABLE wallets DROP COLUMN novelty`)
 	assert.Zero(t, to.QueryInt(`SELECT count(*) FROM pg_tables WHERE schemaname = 'public'`), "a failed copy leaves nothing")
 
 	to.Exec(`CREATE TABLE strangers (name TEXT)`)
@@ -115,8 +115,10 @@ func TestCopyIsAllOrNothingAndRefusesWhatWouldLoseData(t *testing.T) {
 
 	to.StartAll() // makes the tables, and leaves them empty
 	to.KillAll()
+	from.Exec(`CREATE TABLE _litestream_seq (id INTEGER PRIMARY KEY, seq INTEGER); INSERT INTO _litestream_seq VALUES (1, 7)`)
 	result := from.Run("copy", "--to", to.DB)
 	require.Zero(t, result.Code, result.Stderr)
+	assert.Zero(t, to.QueryInt(`SELECT count(*) FROM pg_tables WHERE tablename = '_litestream_seq'`), "another program's table stays behind")
 	refused("not empty", "--to", to.DB)
 	assert.Equal(t, 2, to.QueryInt(`SELECT count(*) FROM orders`))
 }

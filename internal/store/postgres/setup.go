@@ -2,14 +2,12 @@ package postgres
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"log/slog"
 	"time"
 
 	"orderd/internal/store/engine"
 	"orderd/internal/store/migrations"
-	"orderd/problem"
 )
 
 const (
@@ -21,7 +19,7 @@ const (
 
 // setUp creates or upgrades the tables, or checks that neither is needed. name is how errors call the database.
 func (e *DB) setUp(ctx context.Context, name string, opts engine.Config) error {
-	err := e.transact(ctx, time.Time{}, func(tx txSession, p *pipeline) error {
+	return e.transact(ctx, time.Time{}, func(tx txSession, p *pipeline) error {
 		script := func(sql string) error { return p.script(ctx, sql) }
 		format, err := lockSchema(ctx, tx, script, name)
 		switch {
@@ -47,11 +45,6 @@ func (e *DB) setUp(ctx context.Context, name string, opts engine.Config) error {
 			return p.commit(ctx)
 		}}.Run(ctx)
 	})
-	// The operator needs the cause. The 503 around it is for clients.
-	if problem.Unavailable.Matches(err) {
-		return errors.Unwrap(err)
-	}
-	return err
 }
 
 // analyzeOurTables tells the query planner what the new columns and tables hold. It leaves small tables out,
