@@ -1,8 +1,17 @@
 // The API's answers, as far as the console reads them. docs/openapi.yaml has them in full.
 
-export interface Me { actor: string; role: string; customer_id: string | null }
+export interface Me { actor: string; role: string; customer_id: string | null; stripe_route?: boolean }
 
-export interface Line { sku: string | null; name: string; quantity: number; unit_price: number }
+export interface Line {
+  id?: number;
+  sku: string | null;
+  name: string;
+  quantity: number;
+  unit_price: number;
+  discount?: number;
+  tax?: number;
+  amount?: number;
+}
 
 export interface OpenTransition { name: string; to: string; blockers: { code: string; message: string }[] }
 
@@ -14,6 +23,7 @@ export interface Order {
   reference: string | null;
   currency: string;
   lines: Line[];
+  tax_included?: boolean;
   total: number;
   amount_paid: number;
   amount_refunded: number;
@@ -29,7 +39,7 @@ export interface Order {
 export interface Workflow {
   initial: string;
   states: { name: string; editable: boolean }[];
-  transitions: { name: string; from: string[]; to: string; effect: "settle" | "void" | null }[];
+  transitions: { name: string; from: string[]; to: string; effect: "settle" | "void" | "ship" | null }[];
 }
 
 export interface Payment {

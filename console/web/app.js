@@ -1,33 +1,17 @@
 // The console's frame: signing in, the sidebar, and which page an address shows.
-/** @import { Permission } from "./session.js" */
-import { ArticlePage } from "./article.js";
-import { ArticlesPage } from "./articles.js";
+import { Announcements } from "./announce.js";
+import { closeDialogs, confirmLoss, hideDialogs, showDialogs } from "./dialog.js";
+import { keepFocusOnPage } from "./focus.js";
 import { Field, Form } from "./forms.js";
-import { HealthPage } from "./health.js";
-import { KeysPage } from "./keys.js";
-import { useListener, useStream } from "./live.js";
-import { LocksPage } from "./locks.js";
-import { OrderPage } from "./order.js";
+import { useAnswering, useListener, useStream } from "./live.js";
 import { Problem } from "./orderd.js";
-import { OrdersPage } from "./orders.js";
-import { forgetToken, isOutdated, may, me, savedToken, signIn, signOut } from "./session.js";
-import { Empty, Heading, html } from "./ui.js";
+import { SECTIONS } from "./routes.js";
+import { forgetToken, hasUnsavedWork, isOutdated, may, me, savedToken, signIn, signOut } from "./session.js";
+import { trails } from "./table.js";
+import { Empty, Heading, html, lastSeen } from "./ui.js";
+import { Unanswered } from "./unanswered.js";
 import { useEffect, useState } from "./vendor-hooks.js";
 import { render } from "./vendor-preact.js";
-import { WalletPage } from "./wallet.js";
-import { WalletsPage } from "./wallets.js";
-import { WebhookPage, WebhooksPage } from "./webhooks.js";
-
-/** #/orders shows `list`, and #/orders/7 shows `one`. @type {{path: string, label: string, needs: Permission, list: Function, one?: Function, icon: string}[]} */
-const SECTIONS = [
-  { path: "orders", label: "Orders", needs: "readOrders", list: OrdersPage, one: OrderPage, icon: "M10 2l7 4v8l-7 4-7-4V6zM3 6l7 4 7-4M10 10v8" },
-  { path: "wallets", label: "Wallets", needs: "readWallets", list: WalletsPage, one: WalletPage, icon: "M3 6h14v10H3V4h12v2M13 11h1" },
-  { path: "articles", label: "Articles", needs: "readArticles", list: ArticlesPage, one: ArticlePage, icon: "M4 2h8l4 4v12H4zM7 10h6M7 14h6" },
-  { path: "locks", label: "Locks", needs: "read", list: LocksPage, icon: "M4 9h12v8H4zM7 9V6a3 3 0 016 0v3" },
-  { path: "webhooks", label: "Webhooks", needs: "administer", list: WebhooksPage, one: WebhookPage, icon: "M17 3L3 9l6 2 2 6zM9 11l8-8" },
-  { path: "keys", label: "Keys", needs: "administer", list: KeysPage, icon: "M9 11a3.5 3.5 0 10-5 5 3.5 3.5 0 005-5l8-8M14 6l2.5 2.5" },
-  { path: "health", label: "Health", needs: "read", list: HealthPage, icon: "M2 10h4l2-6 4 12 2-6h4" },
-];
 
 function Console() {
   const [hash, setHash] = useState(location.hash);
@@ -37,6 +21,7 @@ function Console() {
   const [, path = sections[0].path, id, search] = /^#\/([^/?]+)(?:\/(\d+|new))?(?:\?(.*))?$/.exec(hash) ?? [];
   const current = sections.find((section) => section.path === path);
   const Page = (id ? current?.one : current?.list) ?? Nowhere;
+  if (!id) lastSeen.set(`#/${path}`, hash || "#/");
 
   // What loading a page would do: start at the top, with the keyboard in the content.
   useEffect(() => {
@@ -49,8 +34,8 @@ function Console() {
       <header class="sidebar">
         <a class="brand" href="#/"><img src="icon.svg" alt="" />orderd</a>
         <nav aria-label="Sections">
-          ${sections.map((section) => html`
-            <a href="#/${section.path}" aria-current=${section === current ? "page" : undefined}>
+          ${sections.map((section) => section.label && html`
+            <a href="#/${section.path}" onClick=${() => trails.clear()} aria-current=${section === current ? "page" : undefined}>
               <svg class="icon" viewBox="0 0 20 20" aria-hidden="true"><path d=${section.icon} /></svg>${section.label}
             </a>`)}
         </nav>
@@ -58,10 +43,12 @@ function Console() {
           <${Connection} />
           <a class="roomy" href="/docs">API reference</a>
           <span class="roomy who"><strong>${me.actor}</strong> ${me.actor !== me.role && html`<span class="muted">${me.role}</span>`}</span>
-          <button class="small" onClick=${signOut}>Sign out</button>
+          <button class="small" onClick=${confirmSignOut}>Sign out</button>
         </div>
       </header>
       <main class="stack" tabindex="-1">
+        <${Announcements} />
+        <${Unanswered} />
         <${Page} key="${path}/${id}" id=${id} query=${Object.fromEntries(new URLSearchParams(search))} />
       </main>
     </div>`;
@@ -70,7 +57,22 @@ function Console() {
 /** Apart from the page, because drawing that again would put a half-typed filter back to what the address says. */
 function Connection() {
   const connected = useStream(showSignIn);
-  return html`<span class="connection ${connected ? "good" : "warn"}" role="status">${connected ? "Live" : "Connecting…"}</span>`;
+  const answering = useAnswering();
+  let [text, tone] = ["Live", "good"];
+  if (!answering) [text, tone] = ["Not answering", "bad"];
+  if (!connected) [text, tone] = ["Connecting…", "warn"];
+  return html`<span class="connection ${tone}" role="status">${text}</span>`;
+}
+
+function confirmSignOut() {
+  if (!hasUnsavedWork()) return signOut();
+  confirmLoss({
+    title: "Sign out and lose unsaved work?",
+    text: "This tab holds a draft that is not saved, or a change that got no answer.",
+    stay: "Stay",
+    go: "Sign out anyway",
+    then: signOut,
+  });
 }
 
 function Nowhere() {
@@ -100,15 +102,18 @@ function SignIn({ notice }) {
 
 /** @param {string} token */
 async function enter(token) {
+  const before = me?.actor;
   await signIn(token);
   render(html`<${Console} />`, document.body);
+  if (me.actor === before) showDialogs();
+  else closeDialogs();
 }
 
 /** @param {Error} [cause] */
 function showSignIn(cause) {
   const refused = cause instanceof Problem && cause.status === 401;
   if (refused) forgetToken();
-  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+  hideDialogs();
   render(html`<${SignIn} notice=${refused ? "Your key or sign-in link is no longer valid." : cause?.message} />`, document.body);
 }
 
@@ -129,6 +134,10 @@ addEventListener("pageshow", (event) => {
   location.reload();
 });
 
+// Drafts and unanswered writes end with the tab, so the browser asks before closing it.
+addEventListener("beforeunload", (event) => hasUnsavedWork() && event.preventDefault());
+
+keepFocusOnPage();
 const token = savedToken();
 if (token) enter(token).catch(showSignIn);
 else showSignIn();

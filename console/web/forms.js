@@ -1,66 +1,95 @@
-// Everything that writes: buttons, forms and dialogs. Each runs once at a time and shows its own failure.
+// Everything that writes: buttons, forms and the dialogs that hold them. Each runs once at a time and shows its own failure.
 /** @import { ComponentChildren } from "./vendor-preact.js" */
-import { CURRENCIES, decimal } from "./format.js";
+/** @import { Write } from "./writes.js" */
+import { announce } from "./announce.js";
+import { openDialog } from "./dialog.js";
+import { controlsAtFault, explain } from "./failure.js";
 import { changed } from "./live.js";
-import { newKey, Problem } from "./orderd.js";
 import { Failure, html } from "./ui.js";
-import { useRef, useState } from "./vendor-hooks.js";
-import { render } from "./vendor-preact.js";
+import { Unanswered } from "./unanswered.js";
+import { useEffect, useRef, useState } from "./vendor-hooks.js";
+import { NoAnswer, writer } from "./writes.js";
 
-/** @typedef {(fields: Record<string, string>, options: {key: string}) => Promise<any>} Submit */
+/** @typedef {(fields: Record<string, string>, write: Write) => Promise<any>} Submit */
 
-const WENT_THROUGH = "Your earlier try went through after all, so this one was not made. Check the result before you send it again.";
+/** @param {Submit} submit @param {string} title @param {number} [version] */
+function useSubmit(submit, title, version) {
+  const now = useRef({ running: false, gone: false }).current;
+  const [state, setState] = useState(/** @type {{busy?: boolean, error?: Error, version?: number}} */ ({}));
+  useEffect(() => () => void (now.gone = true), []);
 
-/**
- * The idempotency key changes only after a success, so pressing again after a lost answer cannot do the thing twice.
- * @param {Submit} submit
- */
-function useSubmit(submit) {
-  const attempt = useRef({ key: newKey(), running: false }).current;
-  const [state, setState] = useState(/** @type {{busy?: boolean, error?: Error}} */ ({}));
-
-  async function run(fields = {}) {
-    if (attempt.running) return;
-    attempt.running = true;
+  /** @param {Record<string, string>} fields */
+  async function run(fields) {
+    if (now.running) return;
+    now.running = true;
     setState({ busy: true });
+    const what = fields.amount ? `${title}, ${fields.amount}` : title;
     try {
-      await submit(fields, { key: attempt.key });
-      attempt.key = newKey();
+      await submit(fields, writer(what, version));
       setState({});
-      changed();
-    } catch (error) {
-      const wentThrough = error instanceof Problem && error.code === "idempotency-key-reused";
-      if (wentThrough) attempt.key = newKey();
-      setState({ error: wentThrough ? new Error(WENT_THROUGH) : /** @type {Error} */ (error) });
+    } catch (caught) {
+      const error = /** @type {Error} */ (caught);
+      setState({ error, version });
+      if (now.gone && !(error instanceof NoAnswer)) announce(`${what}: not done. ${explain(error).join(" ")}`);
     } finally {
-      attempt.running = false;
+      now.running = false;
+      changed();
     }
   }
-  return { ...state, run };
+  // An error is about the version that it was refused on.
+  return { busy: state.busy, error: state.version === version ? state.error : undefined, run };
 }
 
-/** A button that acts without asking first. @param {{act: Submit, kind?: string, children: ComponentChildren}} props */
+/** A button that acts without asking first. @param {{act: Submit, kind?: string, children: string}} props */
 export function ActionButton({ act, kind, children }) {
-  const { busy, error, run } = useSubmit(act);
-  return html`<button class=${kind} aria-disabled=${busy} onClick=${() => run()}>${children}</button><${Failure} error=${error} />`;
+  const { busy, error, run } = useSubmit(act, children);
+  return html`<button class=${kind} aria-disabled=${busy} onClick=${() => run({})}>${children}</button><${Failure} error=${error} />`;
 }
 
-/** @param {{submit: Submit, confirm: string, kind?: string, beside?: ComponentChildren, children: ComponentChildren}} props */
-export function Form({ submit, confirm, kind = "primary", beside, children }) {
-  const { busy, error, run } = useSubmit(submit);
+/**
+ * @param {object} props
+ * @param {Submit} props.submit
+ * @param {string} props.confirm the button's text
+ * @param {string} [props.title] names the write, if it is a dialog's
+ * @param {string} [props.kind] the button's class
+ * @param {number} [props.version] sent as If-Match
+ * @param {ComponentChildren} [props.obstacle] why the form cannot be sent now; shown in place of its button
+ * @param {ComponentChildren} [props.beside] more buttons
+ * @param {ComponentChildren} props.children
+ */
+export function Form({ submit, confirm, title, kind = "primary", version, obstacle, beside, children }) {
+  const { busy, error, run } = useSubmit(submit, title ?? confirm, version);
+  const form = useRef(/** @type {HTMLFormElement | null} */ (null));
+  useEffect(() => void (form.current && pointAtFaults(form.current, error)), [error]);
+
+  // While a write's outcome is open, the change that looks like an obstacle may be that write itself.
+  const waiting = busy || error instanceof NoAnswer;
+  const stopped = obstacle && !waiting;
   const onSubmit = (/** @type {SubmitEvent & {target: HTMLFormElement}} */ event) => {
     event.preventDefault();
-    run(Object.fromEntries(new FormData(event.target)));
+    if (!stopped) run(/** @type {Record<string, string>} */ (Object.fromEntries(new FormData(event.target))));
   };
   return html`
-    <form class="stack" onSubmit=${onSubmit}>
+    <form class="stack" ref=${form} onSubmit=${onSubmit}>
+      ${title && !waiting && html`<${Unanswered} inForm />`}
       ${children}
-      <${Failure} error=${error} />
-      <div class="row end">${beside}<button type="submit" class=${kind} aria-disabled=${busy}>${confirm}</button></div>
+      <div class="stack tight outcome">
+        ${stopped ? obstacle : html`<${Failure} error=${error} form=${form.current} />`}
+        <div class="row end">${beside}${!stopped && html`<button type="submit" class=${kind} aria-disabled=${busy}>${confirm}</button>`}</div>
+      </div>
     </form>`;
 }
 
-/** A labelled input, or a label around the control that it is given. @param {{label: string, hint?: string, [attribute: string]: any}} props */
+/** @param {HTMLFormElement} form @param {Error} [error] */
+function pointAtFaults(form, error) {
+  for (const control of form.querySelectorAll("[aria-invalid]")) control.ariaInvalid = null;
+  const controls = controlsAtFault(error, form);
+  for (const control of controls) control.ariaInvalid = "true";
+  if (error) form.querySelector(".outcome")?.scrollIntoView({ block: "nearest" });
+  controls[0]?.focus();
+}
+
+/** A labelled input, or a label around the control that it is given. @param {{label: string, hint?: ComponentChildren, [attribute: string]: any}} props */
 export function Field({ label, hint, children, ...input }) {
   return html`
     <label class="field">
@@ -70,46 +99,24 @@ export function Field({ label, hint, children, ...input }) {
     </label>`;
 }
 
-/** @param {{currency: string, amount?: number}} props */
-export function AmountField({ currency, amount }) {
-  return html`<${Field} label="Amount in ${currency}" name="amount" inputmode="decimal" required defaultValue=${amount ? decimal(amount, currency) : ""} />`;
+/** @typedef {{title: string, confirm: string, kind?: string, body: ComponentChildren, submit: Submit}} Question */
+
+/** A form that closes its dialog once it has been sent. @param {Question & {exits: import("./dialog.js").Exits}} props */
+export function DialogForm({ body, submit, exits, ...form }) {
+  /** @type {Submit} */
+  const submitAndClose = (fields, write) => submit(fields, write).then(exits.close);
+  const back = html`<button type="button" onClick=${exits.leave}>Back</button>`;
+  return html`<${Form} ...${form} submit=${submitAndClose} beside=${back}>${body}<//>`;
 }
 
-export function CurrencyField() {
-  return html`
-    <${Field} label="Currency">
-      <select name="currency">${CURRENCIES.map((code) => html`<option selected=${code === "EUR"}>${code}</option>`)}</select>
-    <//>`;
-}
-
-/**
- * A dialog lives outside the page, so a live update can neither close it nor change what it was opened to confirm.
- * @param {string} title @param {(close: () => void) => ComponentChildren} content
- */
-function openDialog(title, content) {
-  const dialog = document.body.appendChild(document.createElement("dialog"));
-  dialog.ariaLabel = title;
-  dialog.onclose = () => {
-    render(null, dialog);
-    dialog.remove();
-  };
-  render(html`<h2>${title}</h2>${content(() => dialog.close())}`, dialog);
-  dialog.showModal();
-}
-
-/** Asks before a write. @param {{title: string, confirm: string, kind?: string, body: ComponentChildren, submit: Submit}} question */
-export function ask({ title, confirm, kind, body, submit }) {
-  openDialog(title, (close) => {
-    /** @type {Submit} */
-    const submitAndClose = (fields, options) => submit(fields, options).then(close);
-    const back = html`<button type="button" onClick=${close}>Back</button>`;
-    return html`<${Form} confirm=${confirm} kind=${kind} submit=${submitAndClose} beside=${back}>${body}<//>`;
-  });
+/** Asks before a write. For one that changes an order or an article, use askAbout. @param {Question} question */
+export function ask(question) {
+  openDialog(question.title, (exits) => html`<${DialogForm} ...${question} exits=${exits} />`);
 }
 
 /** @param {string} title @param {string} secret */
 export function showSecret(title, secret) {
-  openDialog(title, (close) => html`
+  openDialog(title, ({ close }) => html`
     <div class="stack">
       <${Field} label="Copy it now" hint="It is not shown again." class="secret" readonly value=${secret}
         onFocus=${(/** @type {{target: HTMLInputElement}} */ event) => event.target.select()} />

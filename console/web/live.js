@@ -6,6 +6,9 @@ import { useEffect, useState } from "./vendor-hooks.js";
 /** The least time between two loads of one view, however busy the shop is. */
 const RELOAD_GAP_MS = 500;
 
+/** A server that hangs keeps its stream open, so it is asked this often, and has this long to answer. */
+const PROBE_MS = 4000;
+
 /** @type {Set<(subject?: string) => void>} */
 const watchers = new Set();
 
@@ -48,6 +51,27 @@ export function useStream(onEnd) {
   return connected;
 }
 
+/** Tells whether the server answered when it was last asked. */
+export function useAnswering() {
+  const [answering, setAnswering] = useState(true);
+  useEffect(() => {
+    const probe = () => fetch("/healthz", { cache: "no-store", signal: AbortSignal.timeout(PROBE_MS) }).then(({ ok }) => ok, () => false);
+    const timer = setInterval(async () => document.hidden || setAnswering(await probe()), PROBE_MS);
+    return () => clearInterval(timer);
+  }, []);
+  return answering;
+}
+
+/** Draws a component again after each write of this page. */
+export function useChanges() {
+  const [, setCount] = useState(0);
+  useEffect(() => {
+    const watcher = (/** @type {string | undefined} */ subject) => subject || setCount((count) => count + 1);
+    watchers.add(watcher);
+    return () => void watchers.delete(watcher);
+  }, []);
+}
+
 /** @param {EventTarget} target @param {string} type @param {(event: any) => void} listener */
 export function useListener(target, type, listener) {
   useEffect(() => {
@@ -58,7 +82,7 @@ export function useListener(target, type, listener) {
 
 /**
  * Loads now, whenever `inputs` change, and after each change that `watch` covers. Loads of one view never overlap,
- * so an old answer cannot replace a newer one.
+ * so an old answer cannot replace a newer one, and the answer to other inputs is never given.
  * @template T
  * @param {(options: Options) => Promise<T>} load
  * @param {unknown[]} inputs
@@ -66,13 +90,14 @@ export function useListener(target, type, listener) {
  * @returns {{data?: T, error?: Error}}
  */
 export function useLive(load, inputs, { subjects, everyMs } = {}) {
-  const [state, setState] = useState(/** @type {{data?: T, error?: Error}} */ ({}));
+  const asked = JSON.stringify(inputs);
+  const [state, setState] = useState(/** @type {{asked?: string, data?: T, error?: Error}} */ ({}));
 
   useEffect(() => {
     const stop = new AbortController();
     let stale = false;
     let loading = false;
-    /** @type {T | undefined} what stays on screen beside an error: never the answer to other inputs */
+    /** @type {T | undefined} what stays on screen beside an error */
     let data;
 
     async function reload() {
@@ -82,7 +107,7 @@ export function useLive(load, inputs, { subjects, everyMs } = {}) {
       while (stale && !stop.signal.aborted) {
         stale = false;
         const error = await load({ signal: stop.signal }).then((loaded) => void (data = loaded), (failure) => failure);
-        if (!stop.signal.aborted) setState({ data, error });
+        if (!stop.signal.aborted) setState({ asked, data, error });
         await new Promise((resolve) => setTimeout(resolve, RELOAD_GAP_MS));
       }
       loading = false;
@@ -97,7 +122,7 @@ export function useLive(load, inputs, { subjects, everyMs } = {}) {
       watchers.delete(watcher);
       clearInterval(timer);
     };
-  }, [JSON.stringify(inputs)]);
+  }, [asked]);
 
-  return state;
+  return state.asked === asked ? state : {};
 }

@@ -6,11 +6,11 @@ import { money, words } from "./format.js";
 import { ActionButton, Field } from "./forms.js";
 import { createOrder, createSample } from "./order-form.js";
 import { Problem } from "./orderd.js";
-import { UnmatchedPayments } from "./payments.js";
 import { api, may, workflow } from "./session.js";
 import { statusBadge } from "./status.js";
 import { List } from "./table.js";
 import { Empty, Heading, href, html, Tabs, time } from "./ui.js";
+import { UnmatchedPayments } from "./unmatched.js";
 
 /** @typedef {{view?: string, search?: string, status?: string, from?: string, to?: string}} View */
 

@@ -16,6 +16,7 @@ const ROLES_THAT_MAY = {
   seeAllOrders: [...STAFF, "warehouse"],
   write: ["admin", "backend"],
   writeArticles: ["admin", "backend", "editor"],
+  editDetails: ["admin", "backend", "support"],
   payFromWallet: ["admin", "backend", "customer"],
   giveMoney: ["admin", "backend", "support"],
   administer: ["admin"],
@@ -58,6 +59,9 @@ export const isOutdated = () => sessionStorage.getItem(STORED_TOKEN) !== tokenIn
 export function forgetToken() {
   sessionStorage.removeItem(STORED_TOKEN);
 }
+
+/** Whether signing out would lose a draft, or the memory of a write that got no answer. */
+export const hasUnsavedWork = () => Object.entries(sessionStorage).some(([name, value]) => name.startsWith("orderd.") && name !== STORED_TOKEN && value !== "[]");
 
 /** Also forgets unsaved drafts, which an expired session keeps. */
 export function signOut() {

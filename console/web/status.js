@@ -1,15 +1,7 @@
-// How an order's status and its attention flags read.
+// How an order's status reads.
 import { words } from "./format.js";
 import { workflow } from "./session.js";
 import { badge } from "./ui.js";
-
-/** What each attention flag means, and what to do. @type {Record<string, string>} */
-export const ATTENTION = {
-  refund_due: "The shop holds money that belongs to the customer. Refund it.",
-  underpaid: "Only part of the total has arrived. Collect the rest, or cancel the order.",
-  paid_early: "Money arrived while the order could still be changed. Check the lines before it goes on.",
-  wrong_currency: "A payment came in another currency and does not count towards the total. Refund it.",
-};
 
 /** Coloured by the status's place in the workflow, since every shop names its own. @param {string} status */
 export function statusBadge(status) {
@@ -21,6 +13,9 @@ export function statusBadge(status) {
   if (voided) tone = "bad";
   return badge(words(status), tone);
 }
+
+/** @param {string} name a transition's */
+export const effectOf = (name) => workflow.transitions.find((transition) => transition.name === name)?.effect;
 
 /** @param {string} status */
 export const isEditable = (status) => workflow.states.some((state) => state.name === status && state.editable);

@@ -9,10 +9,13 @@ import { useState } from "./vendor-hooks.js";
 /** About a screen and a half. */
 const PAGE_SIZE = 25;
 
+/** The page that each list was left at, so that Back returns to it. @type {Map<string, {filter: string, cursors: string[]}>} */
+export const trails = new Map();
+
 /**
- * A heading, what to show of a row, and a class: "number" aligns right, and "actions" hides the heading too.
+ * A heading, what to show of a row, and a class: "number" aligns right, "whole" never wraps, and "actions" hides the heading too.
  * @template T
- * @typedef {[heading: string, cell: (row: T) => ComponentChildren, kind?: "number" | "actions"]} Column
+ * @typedef {[heading: string, cell: (row: T) => ComponentChildren, kind?: "number" | "whole" | "actions"]} Column
  */
 
 /** @template {{id?: number}} T @param {{columns: Column<T>[], rows: T[]}} props */
@@ -43,25 +46,28 @@ export function Table({ columns, rows }) {
 export function List({ path, query, columns, empty, watch, expand }) {
   // A cursor belongs to one filter, so another filter starts again at the first page.
   const filter = JSON.stringify([path, query]);
-  const [trail, setTrail] = useState({ filter, cursors: /** @type {string[]} */ ([]) });
-  if (trail.filter !== filter) setTrail({ filter, cursors: [] });
-  const cursors = trail.filter === filter ? trail.cursors : [];
+  const [, redraw] = useState({});
+  if (trails.get(path)?.filter !== filter) trails.set(path, { filter, cursors: [] });
+  const cursors = trails.get(path)?.cursors ?? [];
   const cursor = cursors.at(-1);
 
   const { data, error } = useLive(async (options) => {
     const page = await api.get(path, { ...query, cursor, limit: PAGE_SIZE }, options);
-    return { cursor, next: page.next_cursor, rows: expand ? await expand(page.data, !cursor, options) : page.data };
+    return { next: page.next_cursor, rows: expand ? await expand(page.data, !cursor, options) : page.data };
   }, [filter, cursor], watch);
 
-  if (!data) return html`<${Pending} error=${error} />`;
-  const turn = (/** @type {string[]} */ to) => data.cursor === cursor && setTrail({ filter, cursors: to });
+  /** @param {string[]} to */
+  function turn(to) {
+    trails.set(path, { filter, cursors: to });
+    redraw({});
+  }
   return html`
-    <${Failure} error=${error} />
-    ${data.rows.length ? html`<div class="card flush"><${Table} columns=${columns} rows=${data.rows} /></div>` : empty}
-    ${(cursor || data.next) && html`
+    ${data ? html`<${Failure} error=${error} />` : html`<${Pending} error=${error} />`}
+    ${data && (data.rows.length ? html`<div class="card flush"><${Table} columns=${columns} rows=${data.rows} /></div>` : empty)}
+    ${(cursor || data?.next) && html`
       <nav class="row spread" aria-label="Pages of ${path.split("/").pop()}">
         <button disabled=${!cursor} onClick=${() => turn(cursors.slice(0, -1))}>Newer</button>
         <span class="muted">Page ${cursors.length + 1}</span>
-        <button disabled=${!data.next} onClick=${() => turn([...cursors, data.next])}>Older</button>
+        <button disabled=${data && !data.next} onClick=${() => data && turn([...cursors, data.next])}>Older</button>
       </nav>`}`;
 }

@@ -1,6 +1,6 @@
 // The history of an order or an article: who did what, when, and why.
 /** @import { Options, OrderdEvent } from "./orderd.js" */
-import { money, words } from "./format.js";
+import { sentence } from "./event-words.js";
 import { api } from "./session.js";
 import { Card, html, time } from "./ui.js";
 import { useState } from "./vendor-hooks.js";
@@ -9,17 +9,6 @@ import { useState } from "./vendor-hooks.js";
 const PAGE_SIZE = 500;
 /** How many changes are drawn at a time: several screens of them. */
 const BATCH = 50;
-
-/** @type {Record<string, (data: any) => string>} */
-const SENTENCES = {
-  "order.created": () => "Created",
-  "order.updated": (data) => `Changed ${data.changed_fields.join(", ").replaceAll("_", " ") || "nothing"}`,
-  "order.transitioned": (data) => `${words(data.from)} → ${words(data.to)}`,
-  "payment.recorded": (data) => `Received ${money(data.amount, data.currency)} by ${data.provider}`,
-  "payment.refunded": (data) => `Refunded ${money(data.amount, data.currency)}`,
-  "article.created": () => "Created",
-  "article.updated": (data) => `Changed ${data.changed_fields.join(" and ") || "nothing"}`,
-};
 
 /** The full pages of the history that was read last. They never change, so a reload asks only for what follows them. */
 let known = { path: "", events: /** @type {OrderdEvent[]} */ ([]), cursor: "" };
@@ -36,19 +25,28 @@ export async function loadHistory(path, options) {
   }
 }
 
-/** @param {{history: OrderdEvent[]}} props */
-export function Timeline({ history }) {
+/**
+ * @typedef {(event: OrderdEvent) => import("./vendor-preact.js").ComponentChildren} Action what to offer beside an event
+ * @param {{history: OrderdEvent[], action?: Action}} props
+ */
+export function Timeline({ history, action }) {
   const [shown, setShown] = useState(BATCH);
   return html`
     <${Card} title="History">
-      <ol class="timeline" reversed>
-        ${history.slice(-shown).reverse().map(({ type, data, actor, at, version }) => html`
-          <li key=${version}>
-            <p>${(data && SENTENCES[type]?.(data)) ?? words(type.replace(".", " "))}</p>
-            <small class="muted">${actor && `${actor} · `}${time(at)}</small>
-            ${data?.reason && html`<p class="quote">${data.reason}</p>`}
-          </li>`)}
-      </ol>
+      <${Events} events=${history.slice(-shown)} action=${action} />
       ${history.length > shown && html`<button onClick=${() => setShown(shown + BATCH)}>Show older changes</button>`}
     <//>`;
+}
+
+/** Draws the newest first. @param {{events: OrderdEvent[], action?: Action}} props */
+export function Events({ events, action }) {
+  return html`
+    <ol class="timeline" reversed>
+      ${events.toReversed().map((event) => html`
+        <li key=${event.version}>
+          <p>${sentence(event)}</p>
+          <small class="muted">${event.actor && `${event.actor} · `}${time(event.at)}</small> ${action?.(event)}
+          ${event.data?.reason && html`<p class="quote">${event.data.reason}</p>`}
+        </li>`)}
+    </ol>`;
 }

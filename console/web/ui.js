@@ -1,19 +1,23 @@
 // The small parts that every page is made of. Preact writes each value as text, never as markup.
 /** @import { ComponentChildren } from "./vendor-preact.js" */
+import { explain } from "./failure.js";
 import { dateTime } from "./format.js";
-import { Blocked, Problem } from "./orderd.js";
+import { Problem } from "./orderd.js";
 import { useEffect } from "./vendor-hooks.js";
 import htm from "./vendor-htm.js";
 import { h } from "./vendor-preact.js";
 
 export const html = htm.bind(h);
 
+/** The address at which each list was seen last, filters and all, by its bare address. @type {Map<string, string>} */
+export const lastSeen = new Map();
+
 /** @param {{title: string, badge?: ComponentChildren, about?: ComponentChildren, back?: [string, string], children?: ComponentChildren}} props */
 export function Heading({ title, badge, about, back, children }) {
   useEffect(() => void (document.title = `${title} · orderd`), [title]);
   return html`
     <header class="heading">
-      ${back && html`<a class="back" href=${back[1]}>${back[0]}</a>`}
+      ${back && html`<a class="back" href=${lastSeen.get(back[1]) ?? back[1]}>${back[0]}</a>`}
       <div>
         <div class="row"><h1>${title}</h1>${badge}</div>
         ${about && html`<p class="muted">${about}</p>`}
@@ -40,24 +44,20 @@ export function Tabs({ tabs }) {
     </nav>`;
 }
 
-/** The server's own words for these count in minor units, which would mislead here. @type {Record<string, string>} */
-const MONEY_PROBLEMS = {
-  "insufficient-funds": "The wallet does not hold that much.",
-  "amount-out-of-range": "The amount is out of range: more than is left to pay or refund, or a total below zero or too large.",
-};
-
-/** @param {{error?: Error}} props */
-export function Failure({ error }) {
+/** @param {{error?: Error, form?: HTMLFormElement | null}} props */
+export function Failure({ error, form }) {
   if (!error) return null;
-  if (!(error instanceof Problem)) {
-    return html`<p class="notice bad" role="alert">${error instanceof TypeError ? "The server could not be reached." : error.message}</p>`;
-  }
   return html`
     <div class="notice bad" role="alert">
-      <strong>${error.body.title}</strong>
-      <p>${error instanceof Blocked ? error.blockers.map((blocker) => blocker.message).join(" ") : (MONEY_PROBLEMS[error.code] ?? error.message)}</p>
-      ${error.code && html`<small><a href="/problems/${error.code}" target="_blank">What to do</a> · Request ${error.body.request_id}</small>`}
+      ${explain(error, form).map((text) => html`<p>${text}</p>`)}
+      ${error instanceof Problem && error.code && html`
+        <small><a href="/problems/${error.code}" target="_blank">What to do</a> · Request ${error.body.request_id}</small>`}
     </div>`;
+}
+
+/** Labelled values, without the empty ones. @param {{facts: Record<string, ComponentChildren>, kind?: string}} props */
+export function Facts({ facts, kind = "" }) {
+  return html`<dl class="facts ${kind}">${Object.entries(facts).map(([label, value]) => (value ? html`<dt>${label}</dt><dd>${value}</dd>` : null))}</dl>`;
 }
 
 /** Stands in for a page whose data has not come. @param {{error?: Error}} props */

@@ -3,8 +3,9 @@
 /** @import { Options } from "./orderd.js" */
 /** @import { Column } from "./table.js" */
 import { money, parseMoney } from "./format.js";
-import { AmountField, ask, Field } from "./forms.js";
+import { ask, Field } from "./forms.js";
 import { useLive } from "./live.js";
+import { AmountField } from "./money-fields.js";
 import { api, may } from "./session.js";
 import { List } from "./table.js";
 import { Empty, Failure, Heading, href, html, Pending, time } from "./ui.js";
@@ -55,13 +56,23 @@ function describe({ amount, transfer }) {
   return incoming ? "Credit" : "Debit";
 }
 
+/** The balance as it is now, for a dialog that stays open while money moves. @param {{wallet: Wallet}} props */
+export function Balance({ wallet }) {
+  const { data = wallet } = useLive((options) => api.get(`/wallets/${wallet.id}`, {}, options), [wallet.id], WATCH);
+  return html`<p>The wallet holds <strong>${money(data.balance, data.currency)}</strong>.</p>`;
+}
+
 /** @param {Wallet} wallet @param {"Credit" | "Debit"} way */
-function move({ id, currency, customer_id }, way) {
+function move(wallet, way) {
+  const { id, currency, customer_id } = wallet;
   ask({
     title: `${way} the wallet of ${customer_id}`,
     confirm: `${way} wallet`,
-    body: html`<${AmountField} currency=${currency} /><${Field} label="Memo" name="memo" hint="Optional. It goes into the ledger." />`,
-    submit: ({ amount, memo }, options) =>
-      api.post(`/wallets/${id}/${way.toLowerCase()}s`, { amount: parseMoney(amount, currency), memo: memo || null }, options),
+    body: html`
+      <${Balance} wallet=${wallet} />
+      <${AmountField} currency=${currency} />
+      <${Field} label="Memo" name="memo" hint="Optional. It goes into the ledger." />`,
+    submit: ({ amount, memo }, write) =>
+      write.post(`/wallets/${id}/${way.toLowerCase()}s`, { amount: parseMoney(amount, currency), memo: memo || null }),
   });
 }

@@ -2,16 +2,17 @@
 /** @import { Wallet } from "./api" */
 /** @import { Column } from "./table.js" */
 import { money } from "./format.js";
-import { ask, CurrencyField, Field } from "./forms.js";
-import { api, may } from "./session.js";
+import { ask, Field } from "./forms.js";
+import { CurrencyField } from "./money-fields.js";
+import { may } from "./session.js";
 import { List } from "./table.js";
 import { Empty, Heading, href, html } from "./ui.js";
 
 /** @type {Column<Wallet>[]} */
 const COLUMNS = [
-  ["Wallet", (wallet) => html`<a class="row-link" href="#/wallets/${wallet.id}">#${wallet.id}</a>`],
+  ["Wallet", (wallet) => html`<a class="row-link" href="#/wallets/${wallet.id}">#${wallet.id}</a>`, "whole"],
   ["Customer", (wallet) => wallet.customer_id],
-  ["Currency", (wallet) => wallet.currency],
+  ["Currency", (wallet) => wallet.currency, "whole"],
   ["Balance", (wallet) => money(wallet.balance, wallet.currency), "number"],
 ];
 
@@ -34,8 +35,8 @@ function createWallet(customer) {
     title: "New wallet",
     confirm: "Create wallet",
     body: html`<div class="columns"><${Field} label="Customer" name="customer_id" required defaultValue=${customer} /><${CurrencyField} /></div>`,
-    submit: async ({ customer_id, currency }, options) => {
-      const wallet = await api.post("/wallets", { customer_id: customer_id.trim(), currency }, options);
+    submit: async ({ customer_id, currency }, write) => {
+      const wallet = await write.post("/wallets", { customer_id: customer_id.trim(), currency });
       location.hash = `#/wallets/${wallet.id}`;
     },
   });

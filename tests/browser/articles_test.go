@@ -15,12 +15,12 @@ func TestTwoTabsOnOneArticle(t *testing.T) {
 	second.fill("Body", "Within 14 days.\nKeep the receipt.")
 	first.fill("Body", "Within 30 days.").click("Save").see("Version 2")
 
-	second.see("Somebody saved version 2").click("Save")
-	second.want(".theirs", "Returns", "Within 30 days.").want("mark", "Within 30 days.").want("textarea", "Within 14 days.\nKeep the receipt.")
+	second.see("test-editor saved version 2").click("Save")
+	second.want("del", "Within 14 days.").want("ins", "Within 30 days.").want("textarea", "Within 14 days.\nKeep the receipt.")
 	c.Admin().Get("/articles/1").Has(`{"version": 2, "body": "Within 30 days."}`)
 
 	const merged = "Within 30 days.\nKeep the receipt."
-	second.fill("Body", merged).click("Save over version 2").see("Version 3").want(".theirs")
+	second.fill("Body", merged).tick().click("Save over version 2").see("Version 3").want(".theirs")
 	first.want("textarea", merged)
 
 	// What is typed outlives a visit to another page, and even the article.

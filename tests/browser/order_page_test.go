@@ -19,8 +19,8 @@ func TestALongHistoryStartsAtItsNewestChange(t *testing.T) {
 		c.Admin().Patch(order, harness.M{"version": version, "reference": strconv.Itoa(version)}).Want(200)
 	}
 	const newest = ".timeline li:first-child p"
-	b := signIn(t, c, c.Admin(), order).click("Checkout", "Checkout order").want(newest, "Cart → Pending payment")
-	b.click("Pay", "Pay order").want(newest, "Pending payment → Paid")
+	b := signIn(t, c, c.Admin(), order).click("Checkout", "Checkout order").want(newest, "Checkout: Cart → Pending payment")
+	b.click("Pay", "Pay order").want(newest, "Pay: Pending payment → Paid")
 
 	for range 10 {
 		b.click("Show older changes")

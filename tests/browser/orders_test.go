@@ -62,7 +62,7 @@ func TestAnotherTryAfterALostAnswerIsNotASecondCredit(t *testing.T) {
 			window.fetch = send;
 			return new Response(null, {status: 500});
 		}`)
-	b.click("Credit wallet").see("The server answered 500")
+	b.click("Credit wallet").see("may have gone through")
 	b.expectLog("422").fill("Amount", "6").click("Credit wallet").see("went through after all")
 	c.Admin().Get(wallet).Has(`{"balance": 500}`)
 }
@@ -78,7 +78,7 @@ func TestAnUnmatchedPaymentIsAttached(t *testing.T) {
 		"data": {"object": {"id": "pi_stray", "amount_received": 2400, "currency": "eur", "metadata": {"orderd_order_id": "99"}}}}`)})
 	c.Anonymous().With("Stripe-Signature", event.Header).Post("/hooks/stripe", string(event.Payload)).Want(200)
 
-	b.see("pi_stray").click("Attach to an order").fill("Order id", "1").enter().want(litState, "Paid").see("pi_stray")
+	b.see("pi_stray").click("Attach to an order").fill("Order number", "1").enter().click("Attach payment").want(litState, "Paid").see("pi_stray")
 }
 
 func TestPagesFollowOtherPeoplesChanges(t *testing.T) {
@@ -91,7 +91,7 @@ func TestPagesFollowOtherPeoplesChanges(t *testing.T) {
 	b.want(litState, "Paid")
 
 	// The dialog was opened on an unpaid order, so it must not cancel a paid one.
-	b.click("Cancel order").see("What to do").click("Back")
+	b.see("has changed since").enter().click("Back")
 	c.Admin().Get(order).Has(`{"status": "paid"}`)
 
 	c.Node(0).Restart()
@@ -156,8 +156,8 @@ func TestEachRoleIsOfferedWhatItMayDo(t *testing.T) {
 		as                harness.Client
 		sections, buttons []string
 	}{
-		{c.As("backend"), staff, []string{"Pay", "Cancel", "Record a payment", "Refund"}},
-		{c.As("support"), staff, []string{"Cancel", "Refund"}},
+		{c.As("backend"), staff, []string{"Pay", "Cancel", "Record a payment", "Refund", "Edit details"}},
+		{c.As("support"), staff, []string{"Cancel", "Refund", "Edit details"}},
 		{c.As("reader"), staff, nil},
 		{c.As("warehouse"), []string{"Orders"}, nil},
 		{c.Customer("ada"), []string{"Orders", "Wallets"}, []string{"Pay", "Cancel"}},

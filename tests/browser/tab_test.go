@@ -18,6 +18,9 @@ import (
 	"orderd/tests/harness"
 )
 
+// topmost is a script for what a person can reach: the last open dialog, or else the page.
+const topmost = `([...document.querySelectorAll("dialog[open]")].at(-1) ?? document)`
+
 // tab is a window that a test uses as a person would: it finds things by their words, and waits for them to appear.
 // An error in the browser's log fails the test.
 type tab struct {
@@ -130,14 +133,14 @@ func (b *tab) want(selector string, texts ...string) *tab {
 	return b
 }
 
-// locate returns the middle of the enabled button or link with this text. An open dialog covers the rest of the page.
+// locate returns the middle of the enabled button or link with this text.
 func (b *tab) locate(text string) (x, y float64) {
 	b.t.Helper()
 	var point [2]float64
 	require.NoError(b.t, json.Unmarshal([]byte(b.until(fmt.Sprintf("%q can be clicked", text), `
-		const found = [...(document.querySelector("dialog") ?? document).querySelectorAll("a, button:enabled:not([aria-disabled=true])")]
+		const found = [...`+topmost+`.querySelectorAll("a, button:enabled:not([aria-disabled=true])")]
 			.find((e) => e.checkVisibility() && e.innerText.trim() === args[0]);
-		found?.scrollIntoView({block: "nearest"});
+		found?.scrollIntoView({block: "center"});
 		const box = found?.getBoundingClientRect();
 		return box && [box.x + box.width / 2, box.y + box.height / 2]`, text)), &point))
 	return point[0], point[1]
@@ -161,7 +164,7 @@ func (b *tab) doubleClick(text string) *tab {
 func (b *tab) fill(label, text string) *tab {
 	b.t.Helper()
 	kind := b.until(fmt.Sprintf("a field is labelled %q", label), `
-		const control = [...(document.querySelector("dialog") ?? document).querySelectorAll("label")]
+		const control = [...`+topmost+`.querySelectorAll("label")]
 			.findLast((e) => e.firstChild.textContent.startsWith(args[0]))?.control;
 		control?.focus();
 		control?.select?.();
@@ -180,4 +183,11 @@ func (b *tab) fill(label, text string) *tab {
 func (b *tab) enter() *tab {
 	b.t.Helper()
 	return b.do(chromedp.KeyEvent(kb.Enter))
+}
+
+// tick ticks the one checkbox.
+func (b *tab) tick() *tab {
+	b.t.Helper()
+	b.until("a checkbox is ticked", `const box = `+topmost+`.querySelector("[type=checkbox]"); box?.click(); return box?.checked`)
+	return b
 }

@@ -1,0 +1,28 @@
+// How each type of event reads in a history.
+/** @import { OrderdEvent } from "./orderd.js" */
+import { money, words } from "./format.js";
+
+/** Members whose names are not what the console calls them. @type {Record<string, string>} */
+const MEMBERS = { customer_id: "customer", due_at: "time limit" };
+
+/** @param {{changed_fields: string[]}} data */
+function changedMembers({ changed_fields }) {
+  const names = changed_fields.map((name) => MEMBERS[name] ?? name.replaceAll("_", " "));
+  return names.length ? `Changed ${new Intl.ListFormat("en-GB").format(names)}` : "Saved with no change";
+}
+
+/** A sentence for each type, from the event's data. @type {Record<string, (data: any) => string>} */
+const SENTENCES = {
+  "order.created": () => "Created",
+  "order.updated": changedMembers,
+  "order.transitioned": (data) => `${words(data.transition)}: ${words(data.from)} → ${words(data.to)}`,
+
+  "payment.recorded": (data) => `Received ${money(data.amount, data.currency)} by ${data.provider}`,
+  "payment.refunded": (data) => `Refunded ${money(data.amount, data.currency)}`,
+
+  "article.created": () => "Created",
+  "article.updated": changedMembers,
+};
+
+/** A customer's events have no data, and read as their type. @param {OrderdEvent} event */
+export const sentence = ({ type, data }) => (data && SENTENCES[type]?.(data)) ?? words(type.replace(".", " "));

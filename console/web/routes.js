@@ -1,0 +1,26 @@
+// The console's sections, in the order of the sidebar. The first that a role may see is its home page.
+/** @import { Permission } from "./session.js" */
+import { ArticlePage } from "./article.js";
+import { ArticlesPage } from "./articles.js";
+import { HealthPage } from "./health.js";
+import { KeysPage } from "./keys.js";
+import { LocksPage } from "./locks.js";
+import { OrderPage } from "./order.js";
+import { OrdersPage } from "./orders.js";
+import { WalletPage } from "./wallet.js";
+import { WalletsPage } from "./wallets.js";
+import { WebhookPage, WebhooksPage } from "./webhooks.js";
+
+/**
+ * #/orders shows `list`, and #/orders/7 shows `one`. A page gets `id` and `query`. Without a label, a section is not in the sidebar.
+ * @type {{path: string, label?: string, needs: Permission, list?: Function, one?: Function, icon?: string}[]}
+ */
+export const SECTIONS = [
+  { path: "orders", label: "Orders", needs: "readOrders", list: OrdersPage, one: OrderPage, icon: "M10 2l7 4v8l-7 4-7-4V6zM3 6l7 4 7-4M10 10v8" },
+  { path: "wallets", label: "Wallets", needs: "readWallets", list: WalletsPage, one: WalletPage, icon: "M3 6h14v10H3V4h12v2M13 11h1" },
+  { path: "articles", label: "Articles", needs: "readArticles", list: ArticlesPage, one: ArticlePage, icon: "M4 2h8l4 4v12H4zM7 10h6M7 14h6" },
+  { path: "locks", label: "Locks", needs: "read", list: LocksPage, icon: "M4 9h12v8H4zM7 9V6a3 3 0 016 0v3" },
+  { path: "webhooks", label: "Webhooks", needs: "administer", list: WebhooksPage, one: WebhookPage, icon: "M17 3L3 9l6 2 2 6zM9 11l8-8" },
+  { path: "keys", label: "Keys", needs: "administer", list: KeysPage, icon: "M9 11a3.5 3.5 0 10-5 5 3.5 3.5 0 005-5l8-8M14 6l2.5 2.5" },
+  { path: "health", label: "Health", needs: "read", list: HealthPage, icon: "M2 10h4l2-6 4 12 2-6h4" },
+];
