@@ -3,7 +3,7 @@
 import { api } from "./session.js";
 import { useEffect, useState } from "./vendor-hooks.js";
 
-/** The least time between two loads of one view, however busy the shop is. */
+/** The least time between two loads of one view for other people's changes, however busy the shop is. */
 const RELOAD_GAP_MS = 500;
 
 /** A server that hangs keeps its stream open, so it is asked this often, and has this long to answer. */
@@ -97,6 +97,7 @@ export function useLive(load, inputs, { subjects, everyMs } = {}) {
     const stop = new AbortController();
     let stale = false;
     let loading = false;
+    let hurry = Promise.withResolvers();
     /** @type {T | undefined} what stays on screen beside an error */
     let data;
 
@@ -106,14 +107,20 @@ export function useLive(load, inputs, { subjects, everyMs } = {}) {
       loading = true;
       while (stale && !stop.signal.aborted) {
         stale = false;
+        hurry = Promise.withResolvers();
         const error = await load({ signal: stop.signal }).then((loaded) => void (data = loaded), (failure) => failure);
         if (!stop.signal.aborted) setState({ asked, data, error });
-        await new Promise((resolve) => setTimeout(resolve, RELOAD_GAP_MS));
+        setTimeout(hurry.resolve, RELOAD_GAP_MS);
+        await hurry.promise;
       }
       loading = false;
     }
 
-    const watcher = (/** @type {string | undefined} */ subject) => (!subject || subjects?.test(subject)) && reload();
+    /** @param {string} [subject] */
+    function watcher(subject) {
+      if (!subject) hurry.resolve(null); // the user's own write: their next dialog must not open on the version before it
+      if (!subject || subjects?.test(subject)) reload();
+    }
     const timer = everyMs && setInterval(() => document.hidden || reload(), everyMs);
     watchers.add(watcher);
     reload();

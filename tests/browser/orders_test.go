@@ -26,7 +26,7 @@ func TestLifecycleByClicks(t *testing.T) {
 	b := open(t, c.Node(0).URL+"/console/").fill("Key", c.Admin().Token).enter()
 
 	b.click("Create a sample order").want(litState, "Cart")
-	b.click("Edit").fill("Unit price", "5.10").click("Save order").see("€37.60")
+	b.click("Edit").fill("Unit price", "5.10").click("Save order").see("Changed lines", "€37.60")
 	b.click("Checkout", "Checkout order").want(litState, "Pending payment")
 	b.click("Pay", "Pay order").want(litState, "Paid")
 	b.click("Ship").fill("Reason", "Picked up at noon").enter().want(litState, "Shipped")
