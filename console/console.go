@@ -46,14 +46,17 @@ var contentTypes = map[string]string{
 	".svg":  "image/svg+xml",
 }
 
-// Handler serves /console/, /console/{file}, /docs and /problems/{code}, and hands any other path to notFound.
+// redirects lead to the console. The one from / is temporary, or a browser would keep it for whatever uses the port next.
+var redirects = map[string]int{"/": http.StatusFound, "/console": http.StatusMovedPermanently}
+
+// Handler serves /, /console/, /console/{file}, /docs and /problems/{code}, and hands any other path to notFound.
 func Handler(openAPI []byte, problems []Problem, notFound http.Handler) http.Handler {
 	// Built at the first visit, so that a server that nobody browses never parses the OpenAPI file.
 	build := sync.OnceValue(func() site { return newSite(openAPI, problems) })
 
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.URL.Path == "/console" {
-			http.Redirect(w, r, "/console/", http.StatusMovedPermanently)
+		if status := redirects[r.URL.Path]; status != 0 {
+			http.Redirect(w, r, "/console/", status)
 			return
 		}
 		p, ok := build()[r.URL.Path]

@@ -3,6 +3,7 @@ package tests
 import (
 	"fmt"
 	"strconv"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -228,4 +229,15 @@ func TestABadStoreOrLimitStopsTheStart(t *testing.T) {
 		require.Contains(t, refusal(t, setup, harness.Options{Config: "limits:\n  a:\n    burst: 1"}), ".yaml:3: ")
 		require.Contains(t, refusal(t, setup, harness.Options{Config: "route_limits:\n  POST /transfer: free"}), ".yaml:2: ")
 	})
+}
+
+func TestAProxyThatIsNotNamedIsWarnedOfOnce(t *testing.T) {
+	t.Parallel()
+	for flag, warnings := range map[string]int{"--cors-origins=https://shop.example": 1, "--trusted-proxies=127.0.0.1/32": 0} {
+		c := harness.Start(t, harness.SQLite, harness.Options{Flags: []string{flag}})
+		c.Admin().With("X-Forwarded-For", "198.51.100.1").Get("/me").Want(200)
+		c.Anonymous().With("X-Forwarded-For", "198.51.100.2").Get("/me").Want(401)
+		c.Node(0).Terminate()
+		require.Equal(t, warnings, strings.Count(c.Node(0).Log(), "--trusted-proxies"), flag)
+	}
 }

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -24,7 +25,8 @@ var loopbackWebhooks = harness.Options{Setups: bothEngines, Flags: []string{"--w
 
 // hookReceiver is a webhook with its receiver, which verifies every request with the Standard Webhooks library.
 type hookReceiver struct {
-	path string // the webhook's
+	path       string       // the webhook's
+	retryAfter atomic.Int64 // sent as that header, unless 0
 
 	mu    sync.Mutex
 	calls []hookCall
@@ -60,6 +62,9 @@ func newHookReceiver(t *testing.T, c *harness.Cluster, answer func(*http.Request
 		h.calls = append(h.calls, call)
 		h.mu.Unlock()
 		w.Header().Set("Location", "/elsewhere")
+		if seconds := h.retryAfter.Load(); seconds != 0 {
+			w.Header().Set("Retry-After", strconv.FormatInt(seconds, 10))
+		}
 		w.WriteHeader(call.status)
 	})
 	server.Start()

@@ -53,12 +53,22 @@ func (c *keysListCmd) Run(ctx context.Context) error {
 			return err
 		}
 		table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-		fmt.Fprintln(table, "ID\tNAME\tROLE\tLIMIT\tCREATED")
+		fmt.Fprintln(table, "ID\tNAME\tROLE\tLIMIT\tCREATED\tPREFIX\tLAST USED")
 		for _, k := range keys {
-			fmt.Fprintf(table, "%d\t%s\t%s\t%s\t%s\n", k.ID, k.Name, k.Role, *cmp.Or(k.Limit, new("-")), k.CreatedAt.Time().Format(time.RFC3339))
+			fmt.Fprintf(table, "%d\t%s\t%s\t%s\t%s\t%s\t%s\n",
+				k.ID, k.Name, k.Role, textCell(k.Limit), timeCell(&k.CreatedAt), textCell(k.Prefix), timeCell(k.LastUsedAt))
 		}
 		return table.Flush()
 	})
+}
+
+func textCell(text *string) string { return *cmp.Or(text, new("-")) }
+
+func timeCell(at *store.Time) string {
+	if at == nil {
+		return "-"
+	}
+	return at.Time().Format(time.RFC3339)
 }
 
 type keysRevokeCmd struct {

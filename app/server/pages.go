@@ -20,7 +20,7 @@ func pageRoutes() []httpapi.Route {
 		problem.NotFound.New("There is no such page.").Write(w, w.Header().Get("X-Request-ID"))
 	})))
 	routes := []httpapi.Route{{Method: "GET", Path: "/openapi.yaml", Roles: access.Public, Handle: httpapi.Serve(http.HandlerFunc(openAPI))}}
-	for _, path := range []string{"/console", "/console/", "/console/{file}", "/docs", "/problems/{code}"} {
+	for _, path := range []string{"/", "/console", "/console/", "/console/{file}", "/docs", "/problems/{code}"} {
 		routes = append(routes, httpapi.Route{Method: "GET", Path: path, Roles: access.Public, Handle: pages})
 	}
 	return routes

@@ -30,7 +30,7 @@ func TestTheOpenAPIFileListsEveryRouteAndNoOther(t *testing.T) {
 	for _, route := range a.routes {
 		served = append(served, route.Method+" "+route.Path)
 	}
-	listed := []string{"GET /console"} // only a redirect to /console/
+	listed := []string{"GET /", "GET /console"} // only redirects to /console/
 	for path, item := range spec.Paths.Map() {
 		for method := range item.Operations() {
 			listed = append(listed, method+" "+path)

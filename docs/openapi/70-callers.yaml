@@ -78,6 +78,18 @@
         '200': {description: The delivery., content: {application/json: {schema: {$ref: '#/components/schemas/Delivery'}}}}
         '400': {$ref: '#/components/responses/BadRequest'}
         default: {$ref: '#/components/responses/Problem'}
+  /webhooks/{id}/retry:
+    parameters: [{$ref: '#/components/parameters/ID'}]
+    post:
+      tags: [Webhooks]
+      operationId: retryDeliveries
+      summary: Send every failed or pending delivery again
+      description: "Roles: admin. A receiver that is down, or has asked for a pause, is tried at once."
+      x-problems: [not-found]
+      responses:
+        '200': {description: The deliveries are due now., content: {application/json: {schema: {$ref: '#/components/schemas/Retried'}}}}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        default: {$ref: '#/components/responses/Problem'}
   /locks:
     get:
       tags: [Locks]
@@ -127,7 +139,12 @@
       description: "Roles: admin, backend; warehouse for `order:*`. Needs `Lock-Token`, or `force` from an admin."
       parameters:
         - {$ref: '#/components/parameters/LockToken'}
-        - {name: force, in: query, schema: {type: boolean}, description: "Release every holder."}
+        - {name: force, in: query, schema: {type: boolean}, description: "Release every holder.", example: true}
+        - name: fence
+          in: query
+          schema: {type: integer, format: int64, minimum: 1}
+          description: "With `force`: the fence of the newest holder that you saw. If the newest holder now has another, nothing is released."
+          example: 1
       x-problems: [lock-lost, conflict]
       responses:
         '204': {$ref: '#/components/responses/Done'}
@@ -142,7 +159,7 @@
       summary: Extend a lock
       description: "Roles: admin, backend; warehouse for `order:*`. Needs `Lock-Token`."
       parameters:
-        - {$ref: '#/components/parameters/LockToken'}
+        - {name: Lock-Token, in: header, required: true, schema: {type: string}, description: The token of the grant., example: $LOCK_TOKEN}
       requestBody:
         required: true
         content:
@@ -200,7 +217,7 @@
       tags: [Access]
       operationId: revokeKey
       summary: Revoke a key
-      description: "Roles: admin. The key, its tokens and their streams stop on every node within 5 seconds."
+      description: "Roles: admin. The key, its tokens and their streams stop on every node within 5 seconds. The last admin key cannot be revoked here."
       x-problems: [not-found, conflict]
       responses:
         '204': {$ref: '#/components/responses/Done'}
@@ -243,12 +260,15 @@
     Webhook:
       type: object
       additionalProperties: false
-      required: [id, url, types, created_at]
+      required: [id, url, types, created_at, down, down_since, paused_until]
       properties:
         id: {$ref: '#/components/schemas/ID'}
-        url: {type: string}
-        types: {type: [array, 'null'], items: {$ref: '#/components/schemas/EventType'}, description: "Without any, the webhook gets every type."}
+        url: {type: string, description: A password in it is shown as `xxxxx`.}
+        types: {type: [array, 'null'], items: {$ref: '#/components/schemas/EventType'}, description: "Without any, the webhook gets every type but `order.imported`."}
         created_at: {$ref: '#/components/schemas/Time'}
+        down: {type: boolean, description: "Whether the receiver counts as down, and so gets only single requests."}
+        down_since: {$ref: '#/components/schemas/OptionalTime'}
+        paused_until: {$ref: '#/components/schemas/OptionalTime', description: "Nothing is sent before this time, as the receiver's `Retry-After` asked."}
         secret: {type: string, description: Only at creation.}
     NewWebhook:
       type: object
@@ -256,11 +276,11 @@
       required: [url]
       properties:
         url: {type: string}
-        types: {type: [array, 'null'], items: {$ref: '#/components/schemas/EventType'}, description: "Without any, the webhook gets every type."}
+        types: {type: [array, 'null'], items: {$ref: '#/components/schemas/EventType'}, description: "Without any, the webhook gets every type but `order.imported`."}
     Delivery:
       type: object
       additionalProperties: false
-      required: [id, webhook_id, position, type, status, attempts, last_status, last_error, next_attempt_at, created_at]
+      required: [id, webhook_id, position, type, status, attempts, last_status, last_error, next_attempt_at, created_at, subject]
       properties:
         id: {$ref: '#/components/schemas/ID'}
         webhook_id: {$ref: '#/components/schemas/ID'}
@@ -272,6 +292,13 @@
         last_error: {$ref: '#/components/schemas/OptionalText'}
         next_attempt_at: {$ref: '#/components/schemas/OptionalTime'}
         created_at: {$ref: '#/components/schemas/Time'}
+        subject: {type: string, description: "What the event is about, such as `order:7`."}
+    Retried:
+      type: object
+      additionalProperties: false
+      required: [retried]
+      properties:
+        retried: {type: integer, minimum: 0, description: How many deliveries were failed or pending.}
 
     Lock:
       type: object
@@ -316,13 +343,15 @@
     Key:
       type: object
       additionalProperties: false
-      required: [id, name, role, limit, created_at]
+      required: [id, name, role, limit, created_at, prefix, last_used_at]
       properties:
         id: {$ref: '#/components/schemas/ID'}
         name: {$ref: '#/components/schemas/Name'}
         role: {$ref: '#/components/schemas/KeyRole'}
         limit: {$ref: '#/components/schemas/OptionalName'}
         created_at: {$ref: '#/components/schemas/Time'}
+        prefix: {$ref: '#/components/schemas/OptionalText', description: "The key's first 8 characters; null if orderd 0.1 made the key."}
+        last_used_at: {$ref: '#/components/schemas/OptionalTime', description: "When the key, or a token that it made, was last used, to the minute."}
         key: {type: string, description: Only at creation.}
     NewKey:
       description: "`limit` names a rate limit, such as `free`, `pro` or `enterprise`."

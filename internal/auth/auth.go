@@ -38,6 +38,7 @@ type Service struct {
 	adminHash    []byte
 	limits       []string
 	keys, tokens atomic.Pointer[cache]
+	uses         uses
 }
 
 // cache holds good credentials only, and is dropped whole when it is old, which also bounds its size.
@@ -58,6 +59,14 @@ func New(db *store.DB, adminKey string, limits []string) *Service {
 		s.adminHash = hash(adminKey)
 	}
 	return s
+}
+
+// Run records when keys are used, and deletes expired tokens, until ctx ends.
+func (s *Service) Run(ctx context.Context) {
+	var workers sync.WaitGroup
+	defer workers.Wait()
+	workers.Go(func() { s.uses.keepSaving(ctx, s.db) })
+	s.sweepTokens(ctx)
 }
 
 // Authenticate returns the caller that secret stands for.
@@ -112,6 +121,7 @@ func (s *Service) lookUpKey(from store.Reader, sum []byte) (*access.Caller, erro
 		if found, err := from.Find(&key, selectKeys+` WHERE hash = ?`, sum); !found {
 			return nil, cmp.Or(err, unknownCredential())
 		}
+		s.uses.note(&key, s.db.Now())
 	}
 	caller := &access.Caller{Actor: key.Name, KeyHash: sum}
 	caller.Role, _ = access.ParseRole(key.Role) // checked when the key was made

@@ -54,7 +54,8 @@ func (s *Service) postKey(r *httpapi.Request) (httpapi.Answer, error) {
 }
 
 func (s *Service) deleteKey(r *httpapi.Request) (httpapi.Answer, error) {
-	return httpapi.NoContent(), s.RevokeKey(r.Context(), r.PathID)
+	keepAnAdmin := s.adminHash == nil // ORDERD_ADMIN_KEY is an admin key too
+	return httpapi.NoContent(), s.revoke(r.Context(), r.PathID, keepAnAdmin)
 }
 
 type tokenInput struct {

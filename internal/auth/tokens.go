@@ -36,7 +36,7 @@ func (s *Service) SignInToken(ctx context.Context, key *Key) (string, error) {
 	return t.Secret, err
 }
 
-// Run deletes expired tokens until ctx ends. They are kept for an hour, so that a late caller learns that its token expired.
-func (s *Service) Run(ctx context.Context) {
+// sweepTokens keeps an expired token for an hour, so that a late caller learns that its token expired.
+func (s *Service) sweepTokens(ctx context.Context) {
 	s.db.Sweep(ctx, `DELETE FROM tokens WHERE hash IN (SELECT hash FROM tokens WHERE expires_at < ? LIMIT ?)`, time.Hour)
 }

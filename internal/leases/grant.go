@@ -89,13 +89,18 @@ func (s *Service) Release(ctx context.Context, name, token string) error {
 	return err
 }
 
-// ReleaseAll ends every lease on name.
-func (s *Service) ReleaseAll(ctx context.Context, name string) error {
-	_, err := s.evict(ctx, name, func(record *lockmgr.Record) (all []lockmgr.Holder) {
-		all, record.Holders = record.Holders, nil
+// ReleaseAll ends every lease on name. If fence is not 0 and the newest holder has another, it ends none and returns the holders.
+func (s *Service) ReleaseAll(ctx context.Context, name string, fence int64) (kept []lockmgr.Holder, err error) {
+	_, err = s.evict(ctx, name, func(record *lockmgr.Record) []lockmgr.Holder {
+		all := record.Holders
+		if fence != 0 && len(all) > 0 && all[len(all)-1].Fence != fence {
+			kept = all
+			return nil
+		}
+		kept, record.Holders = nil, nil
 		return all
 	})
-	return err
+	return kept, err
 }
 
 // evict ends the leases that take removes from the record, and says how many those were.

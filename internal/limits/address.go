@@ -1,6 +1,7 @@
 package limits
 
 import (
+	"log/slog"
 	"net/http"
 	"net/netip"
 	"slices"
@@ -29,6 +30,17 @@ func clientAddress(r *http.Request, trusted []netip.Prefix) string {
 		return netip.PrefixFrom(client, ipv6Client).Masked().String()
 	}
 	return client.String()
+}
+
+// noticeProxy warns, once, of a proxy that the operator has not named.
+func (s *Service) noticeProxy(r *http.Request) {
+	if len(s.config.TrustedProxies) > 0 || r.Header["X-Forwarded-For"] == nil {
+		return
+	}
+	s.proxyWarning.Do(func() {
+		slog.WarnContext(r.Context(), "X-Forwarded-For is ignored, so all clients behind a proxy share one rate limit; "+
+			"if this peer is your proxy, name it in --trusted-proxies", "peer", parseHop(r.RemoteAddr))
+	})
 }
 
 // parseHop reads an address with or without a port, which some proxies add.

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"sync"
 
 	"orderd/internal/access"
 	"orderd/internal/httpapi"
@@ -29,6 +30,8 @@ type Service struct {
 	config Config
 	named  map[string]*limit
 	routes map[route]*limit
+
+	proxyWarning sync.Once
 }
 
 // New makes the built-in limits and those of config, all counted in store.
@@ -66,6 +69,7 @@ func (s *Service) Bind(routes []httpapi.Route) error {
 
 // Admit counts a request against its route's limit and its caller's, if it has them.
 func (s *Service) Admit(r *httpapi.Request) error {
+	s.noticeProxy(r.Request)
 	own, err := s.tier(r.Caller)
 	if err != nil {
 		return err
@@ -84,6 +88,7 @@ func (s *Service) Admit(r *httpapi.Request) error {
 
 // Unproven counts a request that has already failed to prove its sender, so it can never stop a valid one.
 func (s *Service) Unproven(r *httpapi.Request) error {
+	s.noticeProxy(r.Request)
 	return charge(r.Context(), r.Reply, s.address(r), s.named["anonymous"])
 }
 

@@ -33,7 +33,8 @@ func (s *Service) Routes() []httpapi.Route {
 		{Method: http.MethodGet, Path: "/webhooks/{id}", Handle: s.get},
 		{Method: http.MethodDelete, Path: "/webhooks/{id}", Handle: s.delete},
 		{Method: http.MethodGet, Path: "/webhooks/{id}/deliveries", Handle: s.deliveries},
-		{Method: http.MethodPost, Path: "/webhooks/{id}/deliveries/{delivery}/retry", Handle: s.retry},
+		{Method: http.MethodPost, Path: "/webhooks/{id}/deliveries/{delivery}/retry", Handle: s.retryOne},
+		{Method: http.MethodPost, Path: "/webhooks/{id}/retry", Handle: s.retryAll},
 	}
 }
 
@@ -88,7 +89,7 @@ func (s *Service) create(r *httpapi.Request) (httpapi.Answer, error) {
 	key := make([]byte, 32)
 	_, _ = rand.Read(key) // never fails
 	secret := "whsec_" + base64.StdEncoding.EncodeToString(key)
-	hook := Webhook{URL: in.URL.Value, Types: store.Words(strings.Join(in.Types, ",")), Secret: secret}
+	hook := Webhook{URL: address(in.URL.Value), Types: store.Words(strings.Join(in.Types, ",")), Secret: secret}
 	err = s.db.Write(r.Context(), func(tx *store.Tx) error {
 		hook.CreatedAt = tx.Now()
 		var count int
@@ -99,7 +100,7 @@ func (s *Service) create(r *httpapi.Request) (httpapi.Answer, error) {
 			return problem.Invalid("", "There are %d webhooks already, which is the limit. Delete one first.", count)
 		}
 		return tx.Insert(&hook.ID, `INSERT INTO webhooks (url, types, secret, position, created_at) VALUES (?, ?, ?, ?, ?)`,
-			hook.URL, hook.Types, hook.Secret, head, hook.CreatedAt)
+			in.URL.Value, hook.Types, hook.Secret, head, hook.CreatedAt)
 	})
 	s.changed.send()
 	return httpapi.Created("/webhooks", hook.ID, hook), err
@@ -145,33 +146,4 @@ func (s *Service) deliveries(r *httpapi.Request) (httpapi.Answer, error) {
 		return httpapi.Answer{}, err
 	}
 	return deliveryList.Answer(r, s.db, nil, httpapi.Where("webhook_id = ?", hook.ID))
-}
-
-type nothing struct{}
-
-func (*nothing) Check(*httpapi.Faults) {}
-
-// retry makes a delivery due now, whatever its status, with a new three days to succeed in.
-func (s *Service) retry(r *httpapi.Request) (httpapi.Answer, error) {
-	if err := r.Decode(&nothing{}); err != nil {
-		return httpapi.Answer{}, err
-	}
-	hook, err := s.find(r)
-	if err != nil {
-		return httpapi.Answer{}, err
-	}
-	id, err := r.ParamID("delivery")
-	if err != nil {
-		return httpapi.Answer{}, err
-	}
-	var d Delivery
-	err = s.db.Write(r.Context(), func(tx *store.Tx) error {
-		found, err := tx.Find(&d, `UPDATE deliveries SET status = 'pending', next_attempt_at = ?, expires_at = ?
-			WHERE webhook_id = ? AND id = ? RETURNING `+deliveryColumns, tx.Now(), tx.Now().Add(retryFor), hook.ID, id)
-		if err == nil && !found {
-			return problem.Missing("delivery", id)
-		}
-		return err
-	})
-	return httpapi.OK(&d), err
 }

@@ -3,6 +3,7 @@ package webhooks
 import (
 	"context"
 	"math/rand/v2"
+	"strconv"
 	"strings"
 	"time"
 
@@ -36,24 +37,34 @@ type job struct {
 
 func (j *job) expired() bool { return j.ExpiresAt <= j.readAt }
 
-// due returns the deliveries that have been due longest, or else the newest of the least tried, but none of a busy subject.
-func (s *Service) due(ctx context.Context, webhookID int64, busy []string, newest bool) (jobs []*job, err error) {
-	order, limit := "next_attempt_at, id", batch
-	if newest {
-		order, limit = "attempts, id DESC", 1
-	}
+// choice says which of the deliveries that are due to take.
+type choice struct {
+	order string
+	limit int
+}
+
+var (
+	longestDue = choice{"next_attempt_at, id", batch}
+	// newestUntried is the newest of the least tried.
+	newestUntried = choice{"attempts, id DESC", 1}
+	// lastRetried relies on a retry by request, which puts a delivery's expiry later than its creation did.
+	lastRetried = choice{"expires_at - created_at > " + strconv.FormatInt(retryFor.Microseconds(), 10) + " DESC, expires_at DESC, id", 1}
+)
+
+// due returns deliveries that are due, but none of a busy subject.
+func (s *Service) due(ctx context.Context, webhookID int64, busy []string, which choice) (jobs []*job, err error) {
 	query := `SELECT attempts, expires_at, ` + events.Columns + ` FROM (
 			SELECT id AS delivery, attempts, expires_at, next_attempt_at FROM deliveries
 			WHERE webhook_id = ? AND next_attempt_at <= ?
-				AND (SELECT subject FROM events WHERE position = deliveries.id) NOT IN (''` + strings.Repeat(", ?", len(busy)) + `)
-			ORDER BY ` + order + ` LIMIT ?
+				AND ` + subjectOfDelivery + ` NOT IN (''` + strings.Repeat(", ?", len(busy)) + `)
+			ORDER BY ` + which.order + ` LIMIT ?
 		) d JOIN events ON position = delivery ORDER BY next_attempt_at, delivery`
 	now, size := s.db.Now(), 0
 	args := []any{webhookID, now}
 	for _, subject := range busy {
 		args = append(args, subject)
 	}
-	err = store.Each(s.db.Read(ctx), query, append(args, limit), func(j *job) bool {
+	err = store.Each(s.db.Read(ctx), query, append(args, which.limit), func(j *job) bool {
 		j.readAt = now
 		jobs, size = append(jobs, j), size+len(j.Data)
 		return size < roundBytes
@@ -101,7 +112,8 @@ func (j *job) save(tx *store.Tx, webhookID int64) error {
 	case j.expired():
 		return tx.Exec(`UPDATE deliveries SET status = 'failed', next_attempt_at = NULL`+which, webhookID, j.Position, j.readAt)
 	case j.failure != "":
-		next := min(tx.Now().Add(backOff(firstRetry, lastRetry, j.Attempts)), j.ExpiresAt)
+		wait := max(backOff(firstRetry, lastRetry, j.Attempts), j.wait)
+		next := min(tx.Now().Add(wait), j.ExpiresAt)
 		return tx.Exec(attempted, "pending", next, j.status, j.failure, webhookID, j.Position, j.readAt)
 	case j.status != 0:
 		return tx.Exec(attempted, "delivered", nil, j.status, "", webhookID, j.Position, j.readAt)

@@ -26,6 +26,8 @@ const (
 	maxAnswer = 64 << 10
 	// maxError bounds the stored text of a failure, in characters.
 	maxError = 300
+	// maxRetryAfter keeps one wrong header from silencing a webhook for days.
+	maxRetryAfter = time.Hour
 )
 
 // receiver is the way to one webhook's URL. It has connections of its own, so it can starve no other.
@@ -37,7 +39,7 @@ type receiver struct {
 
 func newReceiver(hook *Webhook, g guard) (*receiver, error) {
 	signer, err := standardwebhooks.NewWebhook(hook.Secret)
-	return &receiver{hook.URL, signer, &http.Client{
+	return &receiver{string(hook.URL), signer, &http.Client{
 		Timeout:       attemptTimeout,
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 		// There is no Proxy: a proxy would dial on our behalf, past the guard.
@@ -52,10 +54,11 @@ func newReceiver(hook *Webhook, g guard) (*receiver, error) {
 	}}, err
 }
 
-// outcome is what came of one attempt. Both members are zero if none was made.
+// outcome is what came of one attempt. It is zero if none was made.
 type outcome struct {
-	status  int    // 0 if there was no answer
-	failure string // empty if the receiver took the event
+	status  int           // 0 if there was no answer
+	failure string        // empty if the receiver took the event
+	wait    time.Duration // what a refusal's Retry-After asked for
 }
 
 // outage reports whether the failure may be the receiver's own. Any other answer is a verdict on the one event.
@@ -75,14 +78,24 @@ func (r *receiver) post(ctx context.Context, e *events.Event) outcome {
 	defer response.Body.Close()
 	_, _ = io.CopyN(io.Discard, response.Body, maxAnswer)
 
-	switch status := response.StatusCode; status / 100 {
-	case 2:
+	status := response.StatusCode
+	if status/100 == 2 {
 		return outcome{status: status}
-	case 3:
-		return outcome{status, fmt.Sprintf("the receiver answered %d, and redirects are not followed", status)}
-	default:
-		return outcome{status, fmt.Sprintf("the receiver answered %d", status)}
 	}
+	failure := fmt.Sprintf("the receiver answered %d", status)
+	if status/100 == 3 {
+		failure += ", and redirects are not followed"
+	}
+	return outcome{status, failure, retryAfter(response.Header.Get("Retry-After"), time.Now())}
+}
+
+// retryAfter reads seconds or a date. Anything else asks for no wait.
+func retryAfter(header string, now time.Time) time.Duration {
+	if at, err := http.ParseTime(header); err == nil {
+		return min(max(at.Sub(now), 0), maxRetryAfter)
+	}
+	seconds, _ := strconv.ParseUint(header, 10, 32)               // 0 if it is no number, and the largest if it is too large
+	return min(time.Duration(seconds)*time.Second, maxRetryAfter) //nolint:gosec // 32 bits of seconds fit
 }
 
 func (r *receiver) do(ctx context.Context, e *events.Event) (*http.Response, error) {

@@ -66,7 +66,7 @@ func (s *Service) claim(ctx context.Context) (hooks []Webhook, err error) {
 	if err != nil {
 		return nil, err
 	}
-	err = s.db.Read(ctx).Select(&hooks, `SELECT secret, `+webhookColumns+` FROM webhooks WHERE sender = ?`, s.node)
+	err = s.db.Read(ctx).Select(&hooks, `SELECT secret, retried_at, `+webhookColumns+` FROM webhooks WHERE sender = ?`, s.node)
 	return hooks, err
 }
 

@@ -17,11 +17,6 @@ const (
 	roundTime = time.Second
 	// duePoll is how often to look for retries that have fallen due, or were asked for on any node.
 	duePoll = 250 * time.Millisecond
-	// A receiver is down after so many signs of an outage in a row. One bad event takes hours to give as many.
-	downAfter = 16
-	// Probes of a receiver that is down are firstPause apart, and twice as far each time. lastPause is short
-	// because it is also how long a receiver that is well again may wait.
-	firstPause, lastPause = 100 * time.Millisecond, 10 * time.Second
 )
 
 // sender delivers to one receiver. One goroutine owns it, and lanes speak to that only through done.
@@ -33,9 +28,7 @@ type sender struct {
 	busy      map[string]bool // the subjects that have a lane
 	done      chan []*job     // lanes hand their jobs back here
 	finished  []*job          // not recorded yet
-
-	outages, probes int // since the receiver last showed that it is up
-	nextProbe       time.Time
+	health    *health
 }
 
 // send delivers to one receiver until ctx ends.
@@ -48,6 +41,7 @@ func (s *Service) send(ctx context.Context, hook *Webhook, queued signal) {
 	defer to.client.CloseIdleConnections()
 
 	w := &sender{Service: s, webhookID: hook.ID, to: to, busy: map[string]bool{}, done: make(chan []*job, lanes)}
+	w.health = loadHealth(s.db, hook)
 	for ctx.Err() == nil {
 		if err := w.round(ctx); err != nil {
 			s.report(ctx, "cannot deliver webhooks", err)
@@ -66,7 +60,17 @@ func (s *Service) send(ctx context.Context, hook *Webhook, queued signal) {
 	for len(w.busy) > 0 {
 		w.collect(<-w.done)
 	}
-	s.report(ctx, "cannot deliver webhooks", s.record(ctx, hook.ID, w.finished))
+	s.report(ctx, "cannot deliver webhooks", w.save(ctx))
+}
+
+// save stores the receiver's health first, so that a crash cannot keep a refusal and forget the pause that came with it.
+func (w *sender) save(ctx context.Context) error {
+	finished := w.finished
+	w.finished = nil
+	if err := w.health.save(ctx); err != nil {
+		return err
+	}
+	return w.record(ctx, w.webhookID, finished)
 }
 
 // round records what has finished and starts what is due. It does not wait for what it starts, so a request that hangs
@@ -75,12 +79,14 @@ func (w *sender) round(ctx context.Context) error {
 	for len(w.done) > 0 {
 		w.collect(<-w.done)
 	}
-	err := w.record(ctx, w.webhookID, w.finished)
-	w.finished = nil
-	if err != nil || len(w.busy) == lanes || time.Now().Before(w.nextProbe) {
+	if err := w.save(ctx); err != nil || len(w.busy) == lanes {
 		return err
 	}
-	jobs, err := w.due(ctx, w.webhookID, slices.Collect(maps.Keys(w.busy)), w.down() && w.probes%2 == 0)
+	which, err := w.health.next(ctx)
+	if which == nil {
+		return err
+	}
+	jobs, err := w.due(ctx, w.webhookID, slices.Collect(maps.Keys(w.busy)), *which)
 	if err != nil {
 		return err
 	}
@@ -92,7 +98,7 @@ func (w *sender) round(ctx context.Context) error {
 			live = append(live, j)
 		}
 	}
-	if w.down() && len(live) > 0 {
+	if w.health.down() && len(live) > 0 {
 		w.probe(ctx, live)
 	} else {
 		w.spread(ctx, live)
@@ -100,13 +106,10 @@ func (w *sender) round(ctx context.Context) error {
 	return nil
 }
 
-func (w *sender) down() bool { return w.outages >= downAfter }
-
 // probe sends one delivery, however many wait. It is the least tried, from the newest and the oldest by turns,
 // or events that always fail would pass for an outage and hold up those that the receiver takes.
 func (w *sender) probe(ctx context.Context, jobs []*job) {
-	w.nextProbe = time.Now().Add(backOff(firstPause, lastPause, w.probes))
-	w.probes++
+	w.health.probed()
 	w.startLane(ctx, []*job{slices.MinFunc(jobs, func(a, b *job) int { return cmp.Compare(a.Attempts, b.Attempts) })})
 }
 
@@ -130,7 +133,7 @@ func (w *sender) spread(ctx context.Context, jobs []*job) {
 				return
 			}
 		}
-		if w.down() || ctx.Err() != nil {
+		if w.health.down() || w.health.paused() || ctx.Err() != nil {
 			return
 		}
 		w.startLane(ctx, lane)
@@ -160,10 +163,6 @@ func (w *sender) collect(jobs []*job) {
 	delete(w.busy, jobs[0].Subject)
 	w.finished = append(w.finished, jobs...)
 	for _, j := range jobs {
-		if j.outage() {
-			w.outages++
-		} else if j.status != 0 {
-			w.outages, w.probes, w.nextProbe = 0, 0, time.Time{}
-		}
+		w.health.learn(j)
 	}
 }

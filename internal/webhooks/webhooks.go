@@ -2,14 +2,16 @@
 //
 // Writes know nothing of it. Each webhook follows the feed with a cursor of its own, which moves in the commit that
 // queues the deliveries (queue.go), so only committed events are sent and none is skipped. A delivery stays pending until
-// its receiver has taken it (sender.go). One node at a time serves a webhook (run.go); should two overlap, the receiver
-// gets a duplicate, which it must expect anyway.
+// its receiver has taken it (sender.go), and a receiver that is down or asks for a pause is spared (health.go).
+// One node at a time serves a webhook (run.go); should two overlap, the receiver gets a duplicate, which it must expect anyway.
 package webhooks
 
 import (
 	"crypto/rand"
+	"errors"
 	"log/slog"
 	"net/netip"
+	"net/url"
 
 	"orderd/internal/store"
 )
@@ -17,11 +19,32 @@ import (
 // Webhook is a receiver.
 type Webhook struct {
 	ID        int64       `db:"id" json:"id"`
-	URL       string      `db:"url" json:"url"`
+	URL       address     `db:"url" json:"url"`
 	Types     store.Words `db:"types" json:"types"`
 	CreatedAt store.Time  `db:"created_at" json:"created_at"`
+	// Down and PausedUntil say why little or nothing is being sent.
+	Down        bool        `db:"down" json:"down"`
+	DownSince   *store.Time `db:"down_since" json:"down_since"`
+	PausedUntil *store.Time `db:"paused_until" json:"paused_until"`
+	// RetriedAt is for the sender alone.
+	RetriedAt store.Time `db:"retried_at" json:"-"`
 	// Secret is read only to sign with, and so is shown only at creation.
 	Secret string `db:"secret" json:"secret,omitzero"`
+}
+
+// address is a receiver's URL. It encodes without its password, so no answer or export can show that.
+type address string
+
+// MarshalText puts xxxxx in the password's place.
+func (a address) MarshalText() ([]byte, error) {
+	target, err := url.Parse(string(a))
+	if err != nil {
+		return nil, errors.New("a webhook's stored URL is damaged") // The parser's message would quote it.
+	}
+	if _, has := target.User.Password(); has {
+		return []byte(target.Redacted()), nil
+	}
+	return []byte(a), nil
 }
 
 // Delivery is one event on its way to one receiver. Its id is the event's position.
@@ -36,11 +59,15 @@ type Delivery struct {
 	LastError     *string     `db:"last_error" json:"last_error"`
 	NextAttemptAt *store.Time `db:"next_attempt_at" json:"next_attempt_at"`
 	CreatedAt     store.Time  `db:"created_at" json:"created_at"`
+	Subject       string      `db:"subject" json:"subject"`
 }
 
 const (
-	webhookColumns  = `id, url, types, created_at`
-	deliveryColumns = `id, webhook_id, id AS position, type, status, attempts, last_status, last_error, next_attempt_at, created_at`
+	webhookColumns = `id, url, types, created_at, down_since IS NOT NULL AS down, down_since, paused_until`
+	// subjectOfDelivery is SQL for a query on deliveries.
+	subjectOfDelivery = `(SELECT subject FROM events WHERE position = deliveries.id)`
+	deliveryColumns   = `id, webhook_id, id AS position, type, status, attempts, last_status, last_error, next_attempt_at, created_at,
+		COALESCE(` + subjectOfDelivery + `, '') AS subject`
 )
 
 // Service manages webhooks and delivers to them.

@@ -33,3 +33,13 @@ func TestBackOffDoublesUpToItsBound(t *testing.T) {
 		assert.GreaterOrEqual(t, got, want*4/5)
 	}
 }
+
+func TestRetryAfterIsSecondsOrADateUpToAnHour(t *testing.T) {
+	now := time.Date(2027, time.March, 4, 10, 0, 0, 0, time.UTC)
+	for header, want := range map[string]time.Duration{
+		"120": 2 * time.Minute, "3601": time.Hour, "99999999999999999999999": time.Hour, "": 0, "-5": 0, "soon": 0,
+		"Thu, 04 Mar 2027 10:05:00 GMT": 5 * time.Minute, "Thu, 04 Mar 2027 09:00:00 GMT": 0, "Fri, 04 Mar 9999 10:00:00 GMT": time.Hour,
+	} {
+		assert.Equal(t, want, retryAfter(header, now), header)
+	}
+}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	goredis "github.com/redis/go-redis/v9"
+	"github.com/redis/go-redis/v9/maintnotifications"
 
 	"orderd/kv"
 )
@@ -44,6 +45,9 @@ func Open(address string) (kv.Store, error) {
 	options.DialerRetries = 1
 	options.DialTimeout = timeout
 	options.ContextTimeoutEnabled = true
+	// Both would send CLIENT commands, which a narrow ACL refuses and logs.
+	options.DisableIdentity = true
+	options.MaintNotificationsConfig = &maintnotifications.Config{Mode: maintnotifications.ModeDisabled}
 	return kv.NewShared(backend{goredis.NewClient(options)}, timeout), nil
 }
 

@@ -4,11 +4,14 @@ import (
 	"bytes"
 	"io"
 	"net"
+	"os"
+	"regexp"
 	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
 
+	goredis "github.com/redis/go-redis/v9"
 	"github.com/stretchr/testify/require"
 
 	"orderd/internal/testservers"
@@ -25,6 +28,27 @@ func TestTLSAndPasswords(t *testing.T) {
 	require.ErrorContains(t, open(t, stranger.URL).Ping(t.Context()), "certificate")
 	require.ErrorContains(t, open(t, "rediss://"+trusted.Addr).Ping(t.Context()), "NOAUTH")
 	require.ErrorContains(t, open(t, "rediss://:wrong@"+trusted.Addr).Ping(t.Context()), "WRONGPASS")
+}
+
+func TestTheManualsACLIsEnough(t *testing.T) {
+	manual, err := os.ReadFile("../../docs/stores.md")
+	require.NoError(t, err)
+	var command []any
+	for word := range bytes.FieldsSeq(regexp.MustCompile(`ACL SETUSER .*`).Find(manual)) {
+		command = append(command, string(word))
+	}
+	server := testservers.NewRedis(t, testservers.RedisOptions{})
+	admin := goredis.NewClient(&goredis.Options{Addr: server.Addr})
+	defer admin.Close()
+	require.NoError(t, admin.Do(t.Context(), command...).Err())
+
+	store := open(t, "redis://orderd:PASSWORD@"+server.Addr+"/2")
+	require.NoError(t, store.Ping(t.Context()))
+	require.NoError(t, store.Update(t.Context(), "key", appendMark))
+	require.NoError(t, store.Update(t.Context(), "key", func([]byte, time.Time) (kv.Record, bool) { return kv.Record{}, true }))
+	refused, err := admin.Do(t.Context(), "ACL", "LOG").Slice()
+	require.NoError(t, err)
+	require.Empty(t, refused)
 }
 
 func TestAMalformedURLIsRefusedWithoutItsPassword(t *testing.T) {

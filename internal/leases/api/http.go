@@ -3,6 +3,7 @@ package api
 
 import (
 	"cmp"
+	"context"
 	"crypto/rand"
 	"net/http"
 	"strconv"
@@ -84,7 +85,7 @@ func (s *Service) postRefresh(r *httpapi.Request, name string) (httpapi.Answer, 
 }
 
 func (s *Service) delete(r *httpapi.Request, name string) (httpapi.Answer, error) {
-	params, err := r.Query("force")
+	params, err := r.Query("fence", "force")
 	if err != nil {
 		return httpapi.Answer{}, err
 	}
@@ -94,13 +95,29 @@ func (s *Service) delete(r *httpapi.Request, name string) (httpapi.Answer, error
 	case force && r.Caller.Role != access.Admin:
 		return httpapi.Answer{}, problem.Forbidden.New("Only an admin may release a lock by force.")
 	case force:
-		return httpapi.NoContent(), s.leases.ReleaseAll(r.Context(), name)
+		return httpapi.NoContent(), s.releaseByForce(r.Context(), name, params)
+	case r.URL.Query().Has("fence"):
+		return httpapi.Answer{}, problem.Invalid("", "The query parameter fence goes with force=true.")
 	}
 	token, err := lockToken(r)
 	if err != nil {
 		return httpapi.Answer{}, err
 	}
 	return httpapi.NoContent(), s.leases.Release(r.Context(), name, token)
+}
+
+func (s *Service) releaseByForce(ctx context.Context, name string, params map[string]string) error {
+	fence, err := expectedFence(params)
+	if err != nil {
+		return err
+	}
+	kept, err := s.leases.ReleaseAll(ctx, name, fence)
+	if err != nil || kept == nil {
+		return err
+	}
+	newest := kept[len(kept)-1]
+	return problem.Conflict.New("%s is now held by %s, with fence %d. Nothing was released.", name, newest.Actor, newest.Fence).
+		With("current", viewHolders(name, kept))
 }
 
 type lockView struct {
@@ -117,15 +134,19 @@ type holderView struct {
 
 func view(name string, stored []byte, now store.Time) (lockView, error) {
 	record, _, err := leases.Live(stored, now.Time())
+	return viewHolders(name, record.Holders), err
+}
+
+func viewHolders(name string, holders []lockmgr.Holder) lockView {
 	lock := lockView{Name: name}
-	for _, holder := range record.Holders {
+	for _, holder := range holders {
 		mode := exclusive
 		if holder.Shared {
 			mode = shared
 		}
 		lock.Holders = append(lock.Holders, holderView{holder.Actor, mode, holder.Fence, store.TimeOf(holder.Expires)})
 	}
-	return lock, err
+	return lock
 }
 
 func (s *Service) get(r *httpapi.Request, name string) (httpapi.Answer, error) {

@@ -2,6 +2,7 @@ package api
 
 import (
 	"regexp"
+	"strconv"
 	"strings"
 	"time"
 
@@ -39,6 +40,19 @@ func lockToken(r *httpapi.Request) (string, error) {
 		return "", problem.Invalid("", "The header Lock-Token is required: it is the token that the grant answered with.")
 	}
 	return token, nil
+}
+
+// expectedFence returns 0 if the query names none.
+func expectedFence(params map[string]string) (int64, error) {
+	text, given := params["fence"]
+	if !given {
+		return 0, nil
+	}
+	fence, err := strconv.ParseInt(text, 10, 64)
+	if err != nil || fence < 1 {
+		return 0, problem.Invalid("", "The query parameter fence must be a holder's fence, a whole number from 1.")
+	}
+	return fence, nil
 }
 
 type refreshInput struct {

@@ -1,12 +1,14 @@
 -- Callers --------------------------------------------------------------------------------------------
 
 CREATE TABLE api_keys (
-    id         INTEGER PRIMARY KEY AUTOINCREMENT,
-    name       TEXT    NOT NULL,
-    role       TEXT    NOT NULL,
-    rate_limit TEXT,
-    hash       BLOB    NOT NULL, -- SHA-256
-    created_at INTEGER NOT NULL
+    id           INTEGER PRIMARY KEY AUTOINCREMENT,
+    name         TEXT    NOT NULL,
+    role         TEXT    NOT NULL,
+    rate_limit   TEXT,
+    hash         BLOB    NOT NULL, -- SHA-256
+    created_at   INTEGER NOT NULL,
+    prefix       TEXT,             -- the key's first characters; NULL for a key of format 1
+    last_used_at INTEGER           -- up to a minute behind
 ) STRICT;
 CREATE UNIQUE INDEX api_keys_hash ON api_keys (hash);
 
@@ -29,7 +31,10 @@ CREATE TABLE webhooks (
     position     INTEGER NOT NULL, -- the events up to here have their deliveries
     sender       TEXT NOT NULL DEFAULT '',
     sender_until INTEGER NOT NULL DEFAULT 0,
-    created_at   INTEGER NOT NULL
+    created_at   INTEGER NOT NULL,
+    down_since   INTEGER,          -- NULL unless the receiver counts as down
+    paused_until INTEGER,          -- the receiver's Retry-After
+    retried_at   INTEGER NOT NULL DEFAULT 0 -- the last retry by request, which tells the sender to try at once
 ) STRICT;
 
 -- One event on its way to one receiver. There is no foreign key, so that deleting a webhook is one small write;
