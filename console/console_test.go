@@ -50,7 +50,9 @@ func TestOtherPathsAreNotFound(t *testing.T) {
 	for _, path := range []string{"/console/missing.js", "/console/api.d.ts", "/console/../console.go", "/problems/missing"} {
 		assert.Equal(t, http.StatusNotFound, get(t, path, "").Code, path)
 	}
-	assert.Equal(t, "/console/", get(t, "/console", "").Header().Get("Location"))
+	for _, path := range []string{"/", "/console"} {
+		assert.Equal(t, "/console/", get(t, path, "").Header().Get("Location"))
+	}
 }
 
 func TestProblemPageGivesCauseAndRemedy(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"html/template"
+	"net/http"
 	"path"
 	"regexp"
 	"slices"
@@ -26,8 +27,20 @@ type group struct {
 }
 
 type operation struct {
-	ID, Method, Path, Summary, Description, Example string
-	Parameters, Body, Responses                     []field
+	ID, Method, Path, Summary, Description, Curl string
+	Parameters, Body, Responses                  []field
+	// Problems are particular to the operation. Common has the others that it can give.
+	Problems, Common []Problem
+}
+
+// CurlOf returns the example of the operation with this id.
+func (r reference) CurlOf(id string) (string, error) {
+	for _, g := range r.Groups {
+		if i := slices.IndexFunc(g.Operations, func(o operation) bool { return o.ID == id }); i >= 0 {
+			return g.Operations[i].Curl, nil
+		}
+	}
+	return "", fmt.Errorf("there is no operation %s", id)
 }
 
 type shape struct {
@@ -50,7 +63,7 @@ func newReference(openAPI []byte, problems []Problem) (reference, error) {
 	ref := reference{Intro: doc.text("info", "description"), Problems: problems}
 	for _, tag := range doc.at("tags").items() {
 		name := tag.text("name")
-		ref.Groups = append(ref.Groups, group{Name: name, Description: tag.text("description"), Operations: operations(doc, name)})
+		ref.Groups = append(ref.Groups, group{Name: name, Description: tag.text("description"), Operations: operations(doc, name, problems)})
 	}
 	for name, schema := range doc.at("components", "schemas").members {
 		if members := fields(schema); len(members) > 0 {
@@ -60,32 +73,60 @@ func newReference(openAPI []byte, problems []Problem) (reference, error) {
 	return ref, nil
 }
 
-func operations(doc node, tag string) []operation {
+func operations(doc node, tag string, problems []Problem) []operation {
 	var found []operation
+	common := doc.at("components", "schemas", "CommonProblem", "enum").texts()
 	for route, item := range doc.at("paths").members {
 		for method, op := range item.members {
-			if slices.Contains(op.at("tags").texts(), tag) {
-				found = append(found, newOperation(strings.ToUpper(method), route, item, op))
+			if !slices.Contains(op.at("tags").texts(), tag) {
+				continue
 			}
+			o := newOperation(strings.ToUpper(method), route, item, op)
+			for _, p := range problems {
+				if slices.Contains(op.at("x-problems").texts(), p.Code) {
+					o.Problems = append(o.Problems, p)
+				} else if slices.Contains(common, p.Code) && canGive(&o, op, p.Code) {
+					o.Common = append(o.Common, p)
+				}
+			}
+			found = append(found, o)
 		}
 	}
 	return found
 }
 
+// canGive rules out the common problems that need a credential or an input which the operation does not take.
+func canGive(o *operation, op node, code string) bool {
+	takesBody := o.Method == http.MethodPost || o.Method == http.MethodPatch
+	switch code {
+	case "unauthorized", "forbidden":
+		return !isPublic(op)
+	case "too-large":
+		return takesBody
+	case "invalid-request":
+		return takesBody || (!isPublic(op) && slices.ContainsFunc(o.Parameters, func(p field) bool { return p.Type != "integer in path" }))
+	default:
+		return true
+	}
+}
+
 func newOperation(method, route string, item, op node) operation {
-	body := op.at("requestBody", "content", "application/json")
+	parameters := slices.Concat(item.at("parameters").items(), op.at("parameters").items())
 	o := operation{
 		ID: op.text("operationId"), Method: method, Path: route,
 		Summary: op.text("summary"), Description: op.text("description"),
-		Body: fields(body.at("schema")), Example: body.at("example").json(),
+		Body: fields(jsonBody(op).at("schema")), Curl: curl(method, route, parameters, op),
 	}
-	for _, p := range slices.Concat(item.at("parameters").items(), op.at("parameters").items()) {
+	for _, p := range parameters {
 		f := newField(p.text("name"), p.at("schema"), p.text("description"))
 		f.Type += " in " + p.text("in")
 		f.Required = p.text("required") == "true"
 		o.Parameters = append(o.Parameters, f)
 	}
 	for status, response := range op.at("responses").members {
+		if response.at("content", "application/problem+json").Node != nil {
+			continue // Routes share these, so their texts name problems that this one cannot give.
+		}
 		f := field{Name: status, Description: response.text("description")}
 		f.Type, f.Schema = typeOf(response.at("content", "application/json", "schema"))
 		o.Responses = append(o.Responses, f)

@@ -36,7 +36,7 @@ const BACKOFF_MS = 250;
 /** Several missed heartbeats: the stream's connection has died without saying so. */
 const SILENCE_MS = 60_000;
 /** The writes that honour an Idempotency-Key. */
-const KEYED = /^\/(orders|articles|wallets|transfers|payments)(\/|$)/;
+const KEYED = /^\/(orders|articles|wallets|transfers|payments|stock|erasures)(\/|$)/;
 
 /** An error answer. `code` says which; `body` holds its further members, such as `current` or `blockers`. */
 export class Problem extends Error {

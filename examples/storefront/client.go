@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -13,6 +14,9 @@ import (
 
 // callTimeout is far above orderd's own wait for a lock, so it only ends a call that is lost.
 const callTimeout = 30 * time.Second
+
+// errRefused means that nothing changed, and that a repeat would not help. After any other error, repeat with the same key.
+var errRefused = errors.New("refused")
 
 // client calls orderd with a key. A key never goes to a browser.
 type client struct{ url, key string }
@@ -44,6 +48,9 @@ func (c client) call(ctx context.Context, route, idempotencyKey string, body, re
 	defer response.Body.Close()
 	if response.StatusCode >= http.StatusBadRequest {
 		problem, _ := io.ReadAll(response.Body)
+		if response.StatusCode < http.StatusInternalServerError && response.Header.Get("Retry-After") == "" {
+			return fmt.Errorf("%s: %w: %s", route, errRefused, problem)
+		}
 		return fmt.Errorf("%s: %s", route, problem)
 	}
 	return json.NewDecoder(response.Body).Decode(result)

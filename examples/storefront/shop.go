@@ -4,6 +4,7 @@ import (
 	"context"
 	"embed"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io/fs"
 	"log"
@@ -102,9 +103,14 @@ func answer(handle func(*http.Request) (any, error)) http.HandlerFunc {
 			w.Header().Set("Content-Type", "application/json")
 			err = json.NewEncoder(w).Encode(result)
 		}
-		if err != nil {
-			log.Print(err)
-			http.Error(w, "The shop could not do that.", http.StatusBadGateway)
+		if err == nil {
+			return
 		}
+		log.Print(err)
+		status := http.StatusBadGateway // The page repeats these.
+		if errors.Is(err, errRefused) {
+			status = http.StatusBadRequest
+		}
+		http.Error(w, "The shop could not do that.", status)
 	}
 }

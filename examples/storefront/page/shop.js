@@ -1,86 +1,143 @@
 // The shop's page. Its own backend makes the token and the order; everything else goes straight to orderd, on another origin.
+//
+// A reload or a lost connection makes no second order and no second payment, because of two habits:
+// the purchase is saved before it is sent, and every write has an idempotency key that a repeat finds again.
 
 /** @type {Record<string, string>} */
 const STATUS = {
+  cart: "Placing your order…",
   pending_payment: "Waiting for your payment.",
   paid: "Paid. We are packing it.",
   shipped: "Shipped. It is on its way to you.",
   delivered: "Delivered. Enjoy!",
   cancelled: "Cancelled.",
 };
+const OFFLINE = "The shop cannot be reached. We keep trying, and you will not be charged twice.";
+const RETRY_MS = 2000;
 
-const element = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
+const element = (/** @type {string} */ id) => /** @type {HTMLInputElement} */ (document.getElementById(id));
 const euros = (/** @type {number} */ cents) => (cents / 100).toLocaleString("en", { style: "currency", currency: "EUR" });
 
-const session = await backend("/session");
+const session = await persist(() => backend("/session"));
 /** @type {typeof import("../../../console/web/orderd.js")} */
 const { Client, newKey } = await import(`${session.url}/console/orderd.js`);
 const orderd = new Client({ token: session.token });
 
+/** @type {{key: string, quantities: Record<string, string>, orderID?: number} | null} */
+let purchase = JSON.parse(sessionStorage.getItem("purchase") ?? "null");
 /** @type {{id: number, version: number, status: string, total: number} | undefined} */
 let order;
-// One key for one wish: a second click repeats the first, and gets its answer instead of a second order or payment.
-let basketKey = newKey();
 
 for (const { sku, name, unit_price } of session.catalogue) {
   const label = element("products").appendChild(document.createElement("label"));
-  const quantity = Object.assign(document.createElement("input"), { type: "number", name: sku, min: 0, max: 9, value: sku === "mug" ? 1 : 0 });
-  label.append(`${name} · ${euros(unit_price)}`, quantity);
+  const value = purchase?.quantities[sku] ?? (sku === "mug" ? 1 : 0);
+  label.append(`${name} · ${euros(unit_price)}`, Object.assign(document.createElement("input"), { type: "number", name: sku, min: 0, max: 9, value }));
 }
-
-element("basket").oninput = () => (basketKey = newKey());
+draw();
 
 element("basket").onsubmit = (event) => {
   event.preventDefault();
-  const key = basketKey;
-  const body = new FormData(/** @type {HTMLFormElement} */ (event.target));
-  attempt(async () => {
-    const { id } = await backend("/orders", { body, headers: { "Idempotency-Key": key } });
-    await show(await orderd.post(`/orders/${id}/apply/checkout`, {}, { key: `checkout-${id}` }));
-  });
+  const inputs = [...element("products").querySelectorAll("input")];
+  save({ key: newKey(), quantities: Object.fromEntries(inputs.map((input) => [input.name, input.value])) });
+  checkOut();
 };
+// expected_total makes sure that the customer pays the price that is on the screen.
+element("pay").onclick = () => apply("pay", { wallet_id: session.wallet_id, expected_total: order?.total });
+// With the version, a click that arrives late cannot cancel an order that has been paid meanwhile.
+element("cancel").onclick = () => apply("cancel", { version: order?.version });
+element("again").onclick = () => save(null);
 
-element("pay").onclick = () => attempt(async () => {
-  if (!order) return;
-  // expected_total makes sure that the customer pays the price that is on the screen.
-  const payment = { wallet_id: session.wallet_id, expected_total: order.total };
-  await show(await orderd.post(`/orders/${order.id}/apply/pay`, payment, { key: `pay-${order.id}` }));
-  basketKey = newKey();
-});
-
-attempt(async () => {
-  for await (const event of orderd.events({ onConnection: (open) => open && attempt(refresh) })) {
-    if (event.subject === `order:${order?.id}`) await refresh();
+checkOut(); // goes on where a reload interrupted it
+persist(async () => {
+  for await (const event of orderd.events({ onConnection: (open) => open && persist(refresh).catch(explain) })) {
+    if (event.subject === `order:${purchase?.orderID}`) await refresh();
   }
-});
+}).catch(explain);
 
-async function refresh() {
-  await show(order && (await orderd.get(`/orders/${order.id}`)));
+/** Takes the saved purchase as far as payment. Each step is safe to repeat. */
+async function checkOut() {
+  const started = purchase;
+  if (!started) return;
+  try {
+    const request = { body: new URLSearchParams(started.quantities), headers: { "Idempotency-Key": started.key } };
+    started.orderID ??= (await persist(() => backend("/orders", request))).id;
+    save(started);
+    await persist(refresh);
+    if (order?.status === "cart") await transition(order.id, "checkout", {});
+  } catch (error) {
+    save(null);
+    explain(error);
+  }
 }
 
-/** Answers can overtake each other, so the version says which is newer. @param {typeof order} latest */
-async function show(latest) {
-  if (latest && (!order || latest.id > order.id || (latest.id === order.id && latest.version > order.version))) {
-    order = latest;
-    element("order").hidden = false;
-    element("summary").textContent = `Order #${order.id}: ${euros(order.total)}`;
-    element("status").textContent = STATUS[order.status];
-    element("pay").hidden = order.status !== "pending_payment";
-  }
+/** @param {string} name @param {object} body */
+function apply(name, body) {
+  element("failure").textContent = "";
+  if (order) transition(order.id, name, body).catch(explain);
+}
+
+/** @param {number} id @param {string} name @param {object} body */
+async function transition(id, name, body) {
+  await persist(() => orderd.post(`/orders/${id}/apply/${name}`, body, { key: `${name}-${id}` }));
+  await persist(refresh);
+}
+
+async function refresh() {
+  const latest = purchase?.orderID && (await orderd.get(`/orders/${purchase.orderID}`));
+  // Responses can overtake each other, so the version says which is newer.
+  if (latest && latest.id === purchase?.orderID && latest.version > (order?.version ?? 0)) order = latest;
+  draw();
   element("balance").textContent = euros((await orderd.get(`/wallets/${session.wallet_id}`)).balance);
 }
 
-/** @param {() => Promise<void>} work */
-function attempt(work) {
+/** @param {typeof purchase} next */
+function save(next) {
+  if (next !== purchase) order = undefined;
+  purchase = next;
+  sessionStorage.setItem("purchase", JSON.stringify(purchase));
   element("failure").textContent = "";
-  work().catch((error) => {
-    element("failure").textContent = error.code === "insufficient-funds" ? "Your wallet does not hold that much." : error.message;
-  });
+  draw();
+}
+
+function draw() {
+  const status = order?.status ?? "cart";
+  // The basket is closed while a purchase is under way, so a second order is always the customer's own choice.
+  element("products").disabled = element("checkout").disabled = purchase !== null && status !== "cancelled";
+  element("order").hidden = purchase === null;
+  element("summary").textContent = order ? `Order #${order.id}: ${euros(order.total)}` : "Your order";
+  element("status").textContent = STATUS[status];
+  element("pay").hidden = element("cancel").hidden = status !== "pending_payment";
+  element("again").hidden = ["cart", "pending_payment", "cancelled"].includes(status);
+}
+
+/**
+ * Repeats work until it succeeds or is refused. Only a 4xx is a refusal: after anything else the outcome is unknown.
+ * @template T @param {() => Promise<T>} work @returns {Promise<T>}
+ */
+async function persist(work) {
+  for (;;) {
+    try {
+      const result = await work();
+      if (element("failure").textContent === OFFLINE) element("failure").textContent = "";
+      return result;
+    } catch (/** @type {any} */ error) {
+      if (error.status === 401) location.reload(); // The token has expired, and a reload is safe.
+      else if (error.status < 500 && error.status !== 429) throw error;
+      element("failure").textContent = OFFLINE;
+      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    }
+  }
+}
+
+/** @param {any} error */
+function explain(error) {
+  const reason = error.blockers?.[0].message ?? error.message;
+  element("failure").textContent = error.code === "insufficient-funds" ? "Your wallet does not hold that much." : reason;
 }
 
 /** @param {string} path @param {RequestInit} [request] */
 async function backend(path, request) {
   const response = await fetch(path, { method: "POST", ...request });
-  if (!response.ok) throw new Error(await response.text());
+  if (!response.ok) throw Object.assign(new Error(await response.text()), { status: response.status });
   return response.json();
 }
