@@ -35,6 +35,7 @@ var suites = map[string]func(*bench) error{
 	"scale":    (*bench).scale,
 	"limits":   (*bench).limits,
 	"console":  (*bench).console,
+	"upgrade":  (*bench).upgrade,
 }
 
 type bench struct {

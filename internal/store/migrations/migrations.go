@@ -26,7 +26,10 @@ const Format = 2
 const reportEvery = 10 * time.Second
 
 //go:embed */*.sql
-var files embed.FS
+var embedded embed.FS
+
+// files is a variable so that a test can stop an upgrade at any statement.
+var files fs.FS = embedded
 
 // Upgrade is one engine's way to upgrade a database, in a transaction that it has begun.
 type Upgrade struct {
@@ -56,7 +59,10 @@ func (u Upgrade) Run(ctx context.Context) error {
 	}
 	for i, name := range names {
 		slog.InfoContext(ctx, "upgrade step", "step", i+1, "of", len(names)+1, "name", name)
-		text, _ := files.ReadFile(name) // Glob has just found it
+		text, err := fs.ReadFile(files, name)
+		if err != nil {
+			return err
+		}
 		if err := u.Script(string(text)); err != nil {
 			return fmt.Errorf("the upgrade failed in %s, and has changed nothing: %w", name, err)
 		}
