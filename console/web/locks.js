@@ -1,11 +1,11 @@
 // The locks that are held now.
+/** @import { Lock } from "./admin" */
 /** @import { Column } from "./table.js" */
 import { ask } from "./forms.js";
+import { Conflict } from "./orderd.js";
 import { api, may } from "./session.js";
 import { List } from "./table.js";
 import { Empty, Heading, html, time } from "./ui.js";
-
-/** @typedef {{name: string, holders: {actor: string, mode: string, fence: number, expires_at: string}[]}} Lock */
 
 /** Locks raise no events, so this page asks. */
 const WATCH = { everyMs: 2000 };
@@ -25,13 +25,19 @@ export function LocksPage() {
     <${List} path="/locks" columns=${COLUMNS} watch=${WATCH} empty=${html`<${Empty} title="No locks are held" />`} />`;
 }
 
-/** @param {Lock} lock */
-function release({ name }) {
+/** Releases the holders that were on the screen, and nobody who came later. @param {Lock} lock */
+function release({ name, holders }) {
   ask({
     title: `Release ${name}?`,
     confirm: "Release lock",
     kind: "primary bad",
-    body: html`<p>Its holder may still be at work, and finds out only at its next request.</p>`,
-    submit: () => api.delete(`/locks/${encodeURIComponent(name)}`, { force: true }),
+    body: html`<p>It is held by <strong>${actorsOf(holders)}</strong>, who may still be at work and will find out only at the next request.</p>`,
+    submit: () => api.delete(`/locks/${encodeURIComponent(name)}`, { force: true, fence: holders.at(-1)?.fence }).catch((error) => {
+      if (!(error instanceof Conflict)) throw error;
+      throw new Error(`The lock has changed hands, so nothing was released. It is now held by ${actorsOf(error.current.holders)}.`);
+    }),
   });
 }
+
+/** @param {Lock["holders"]} holders */
+const actorsOf = (holders) => [...new Set(holders.map(({ actor }) => actor))].join(", ");

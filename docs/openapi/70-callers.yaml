@@ -380,8 +380,9 @@
     Caller:
       type: object
       additionalProperties: false
-      required: [actor, role, customer_id]
+      required: [actor, role, customer_id, stripe_route]
       properties:
         actor: {type: string}
         role: {$ref: '#/components/schemas/Role'}
+        stripe_route: {type: boolean, description: "Whether the server takes Stripe's events. If it does, refund a Stripe payment at Stripe."}
         customer_id: {$ref: '#/components/schemas/OptionalName'}

@@ -33,6 +33,9 @@ const (
 
 // Service checks and manages credentials.
 type Service struct {
+	// StripeRoute is whether the server takes Stripe's events. GET /me tells it, as it decides where a refund is made.
+	StripeRoute bool
+
 	db *store.DB
 	// adminHash is of ORDERD_ADMIN_KEY. It is never stored, so changing the variable ends the old key.
 	adminHash    []byte

@@ -12,7 +12,7 @@ import (
 func (s *Service) Routes() []httpapi.Route {
 	return []httpapi.Route{
 		{Method: "POST", Path: "/tokens", Roles: access.Backend, Handle: s.postToken},
-		{Method: "GET", Path: "/me", Roles: access.Anyone, Handle: me},
+		{Method: "GET", Path: "/me", Roles: access.Anyone, Handle: s.me},
 		{Method: "POST", Path: "/keys", Roles: access.Admin, Handle: s.postKey},
 		{Method: "GET", Path: "/keys", Roles: access.Admin, Handle: keyList.Handler(s.db)},
 		{Method: "GET", Path: "/keys/{id}", Roles: access.Admin, Handle: httpapi.Show[Key](s.db, "key", selectKeys+` WHERE id = ?`)},
@@ -22,8 +22,8 @@ func (s *Service) Routes() []httpapi.Route {
 
 var keyList = httpapi.List[Key]{Name: "keys", Select: selectKeys, Order: "id", Key: func(k *Key) []int64 { return []int64{k.ID} }}
 
-func me(r *httpapi.Request) (httpapi.Answer, error) {
-	who := map[string]any{"actor": r.Caller.Actor, "role": r.Caller.Role.String(), "customer_id": nil}
+func (s *Service) me(r *httpapi.Request) (httpapi.Answer, error) {
+	who := map[string]any{"actor": r.Caller.Actor, "role": r.Caller.Role.String(), "customer_id": nil, "stripe_route": s.StripeRoute}
 	if r.Caller.Role == access.Customer {
 		who["customer_id"] = r.Caller.CustomerID
 	}

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"net/http"
 	"net/http/httptest"
+	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -47,6 +48,64 @@ func TestAFailedDeliveryIsRetriedAndALockReleased(t *testing.T) {
 	c.As("warehouse").Post("/locks/order:1", harness.M{"ttl_ms": 600_000}).Want(201)
 	b.click("Locks").see("test-warehouse").click("Release", "Release lock").see("No locks are held")
 	c.Admin().Get("/locks/order:1").Has(`{"holders": []}`)
+}
+
+func TestReleaseSparesTheNextHolderOfALock(t *testing.T) {
+	c := start(t, harness.Options{})
+	first, next := c.Key("worker-1", "backend"), c.Key("worker-2", "backend")
+	token := first.Post("/locks/import", harness.M{"ttl_ms": 600_000}).Want(201).Str("token")
+	b := signIn(t, c, c.Admin(), "/locks").expectLog("409").click("Release").see("It is held by worker-1")
+
+	first.With("Lock-Token", token).Delete("/locks/import").Want(204)
+	next.Post("/locks/import", harness.M{"ttl_ms": 600_000}).Want(201)
+	b.click("Release lock").see("nothing was released. It is now held by worker-2").audit("a refused release")
+	c.Admin().Get("/locks/import").Has(`{"holders": [{"actor": "worker-2"}]}`)
+
+	b.click("Back").see("worker-2").click("Release").see("It is held by worker-2").click("Release lock").see("No locks are held")
+}
+
+func TestTheWebhookPageTellsOfAnOutageAndRetriesAll(t *testing.T) {
+	c := start(t, harness.Options{Flags: []string{"--webhook-allow=127.0.0.1/32"}})
+	var mended, pausing atomic.Bool
+	receiver := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		if pausing.Load() {
+			w.Header().Set("Retry-After", "3600")
+		}
+		if !mended.Load() {
+			w.WriteHeader(http.StatusServiceUnavailable)
+		}
+	}))
+	t.Cleanup(receiver.Close)
+	c.Admin().Post("/articles", harness.M{"title": "Takes the first position"}).Want(201)
+	c.Admin().Post("/webhooks", harness.M{"url": receiver.URL}).Want(201)
+	for range 20 {
+		c.Order("cart")
+	}
+	b := signIn(t, c, c.Admin(), "/webhooks").see("Receiver down").click(receiver.URL).see("has been down since")
+	b.click("Failed").see("Some deliveries have not arrived yet").click("Show the pending deliveries")
+
+	// The pause stops the probes, so that from here on only a click sends anything.
+	pausing.Store(true)
+	b.see("asked for a pause")
+	c.Order("cart")
+	const newest = "tbody tr:first-child "
+	b.want(newest+"a", "order #21").want(newest+".badge", "Not tried yet").audit("a receiver that is down")
+	b.click("Retry").see("Queued order.created of order #21").want(newest+".badge", "Retrying")
+
+	mended.Store(true)
+	b.click("Retry all").see("Queued 21 deliveries", "No pending deliveries", "Up to date")
+}
+
+func TestKeysShowTheirUseAndTheLastAdminKeyStays(t *testing.T) {
+	c := start(t, harness.Options{Env: []string{"ORDERD_ADMIN_KEY="}})
+	key := strings.TrimSpace(c.Run("keys", "create", "boss", "--role", "admin").Stdout)
+	boss := c.Bearer(key)
+	boss.Delete("/keys/1").Want(204)
+	harness.Eventually(t, "the use is stored", func() bool { return boss.Get("/keys/2").Value("last_used_at") != nil })
+
+	b := signIn(t, c, boss, "/keys").expectLog("409").want("td code", key[:8]+"…")
+	assert.Equal(t, "1", b.eval(`return document.querySelectorAll('[data-heading="Last used"] time').length`))
+	b.click("Revoke", "Revoke key").see("This is the last admin key").audit("a refused revocation")
 }
 
 func TestHealthShowsTheServersTraffic(t *testing.T) {
