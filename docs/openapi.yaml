@@ -16,6 +16,9 @@ security:
 tags:
   - {name: Orders, description: "Carts and orders, moved by the workflow's transitions."}
   - {name: Payments, description: "Money that arrived for an order, and its refunds."}
+  - {name: Fulfillment, description: "Shipments, cancelled lines and returns."}
+  - {name: Stock, description: "What is on hand, and what orders have reserved."}
+  - {name: Books, description: "Reports for the accountant, and erasure."}
   - {name: Wallets, description: "Customers' balances on an append-only, double-entry ledger."}
   - {name: Articles, description: "Texts that several editors change, guarded by a version."}
   - {name: Events, description: "Every change, as a feed and as a stream."}
@@ -35,6 +38,7 @@ paths:
       description: "Roles: admin, backend, support, reader, warehouse, and its customer."
       parameters:
         - {$ref: '#/components/parameters/IfNoneMatch'}
+      x-problems: [not-found]
       responses:
         '200': {$ref: '#/components/responses/Order'}
         '304': {$ref: '#/components/responses/NotModified'}
@@ -43,7 +47,7 @@ paths:
       tags: [Orders]
       operationId: updateOrder
       summary: Change an order
-      description: "Roles: admin, backend. Needs `version` or `If-Match`. Lines and customer change only in an editable status."
+      description: "Roles: admin, backend; support for `contact`, `reference` and `due_at`. Needs `version` or `If-Match`. Lines change only in an editable status, and so does a customer once there is one."
       parameters:
         - {$ref: '#/components/parameters/IfMatch'}
         - {$ref: '#/components/parameters/IdempotencyKey'}
@@ -54,6 +58,7 @@ paths:
           application/json:
             schema: {$ref: '#/components/schemas/OrderChange'}
             example: {version: 1, metadata: {gift: true}}
+      x-problems: [not-found, conflict, not-editable, duplicate, locked, lock-lost, precondition-failed, amount-out-of-range, idempotency-key-reused]
       responses:
         '200': {$ref: '#/components/responses/Order'}
         '400': {$ref: '#/components/responses/BadRequest'}
@@ -77,6 +82,7 @@ paths:
           application/json:
             schema: {$ref: '#/components/schemas/Application'}
             example: {expected_total: 2400}
+      x-problems: [unknown-transition, not-found, conflict, transition-blocked, locked, lock-lost, precondition-failed, insufficient-funds, currency-mismatch, amount-out-of-range, idempotency-key-reused]
       responses:
         '200': {$ref: '#/components/responses/Order'}
         '400': {$ref: '#/components/responses/BadRequest'}
@@ -95,6 +101,7 @@ paths:
         - {$ref: '#/components/parameters/Limit'}
         - {$ref: '#/components/parameters/Cursor'}
         - {$ref: '#/components/parameters/Format'}
+      x-problems: [not-found]
       responses:
         '200': {$ref: '#/components/responses/History'}
         default: {$ref: '#/components/responses/Problem'}
@@ -106,6 +113,7 @@ paths:
       description: "Roles: all."
       parameters:
         - {name: format, in: query, schema: {type: string, enum: [json, mermaid, dot], default: json}}
+      x-problems: []
       responses:
         '200': {$ref: '#/components/responses/Workflow'}
         default: {$ref: '#/components/responses/Problem'}
@@ -120,7 +128,11 @@ paths:
         - {$ref: '#/components/parameters/IdempotencyKey'}
       requestBody:
         required: true
-        content: {application/json: {schema: {$ref: '#/components/schemas/NewArticle'}}}
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/NewArticle'}
+            example: {title: Returns, body: Send it back within 30 days.}
+      x-problems: [idempotency-key-reused]
       responses:
         '201': {$ref: '#/components/responses/ArticleCreated'}
         '400': {$ref: '#/components/responses/BadRequest'}
@@ -134,6 +146,7 @@ paths:
         - {$ref: '#/components/parameters/Limit'}
         - {$ref: '#/components/parameters/Cursor'}
         - {$ref: '#/components/parameters/Format'}
+      x-problems: []
       responses:
         '200': {$ref: '#/components/responses/Articles'}
         default: {$ref: '#/components/responses/Problem'}
@@ -146,6 +159,7 @@ paths:
       description: "Roles: admin, backend, support, reader, editor."
       parameters:
         - {$ref: '#/components/parameters/IfNoneMatch'}
+      x-problems: [not-found]
       responses:
         '200': {$ref: '#/components/responses/Article'}
         '304': {$ref: '#/components/responses/NotModified'}
@@ -164,6 +178,7 @@ paths:
           application/json:
             schema: {$ref: '#/components/schemas/ArticleChange'}
             example: {version: 1, title: Returns and exchanges}
+      x-problems: [not-found, conflict, precondition-failed, idempotency-key-reused]
       responses:
         '200': {$ref: '#/components/responses/Article'}
         '400': {$ref: '#/components/responses/BadRequest'}
@@ -176,9 +191,10 @@ paths:
       summary: Delete an article
       description: "Roles: admin, backend, and the editor who owns it. Needs `version` or `If-Match`."
       parameters:
-        - {name: version, in: query, schema: {type: integer}}
+        - {name: version, in: query, schema: {type: integer}, example: 1}
         - {$ref: '#/components/parameters/IfMatch'}
         - {$ref: '#/components/parameters/IdempotencyKey'}
+      x-problems: [not-found, conflict, precondition-failed, idempotency-key-reused]
       responses:
         '204': {$ref: '#/components/responses/Done'}
         '400': {$ref: '#/components/responses/BadRequest'}
@@ -196,6 +212,7 @@ paths:
         - {$ref: '#/components/parameters/Limit'}
         - {$ref: '#/components/parameters/Cursor'}
         - {$ref: '#/components/parameters/Format'}
+      x-problems: [not-found]
       responses:
         '200': {$ref: '#/components/responses/History'}
         default: {$ref: '#/components/responses/Problem'}
@@ -209,6 +226,7 @@ paths:
         - {$ref: '#/components/parameters/After'}
         - {$ref: '#/components/parameters/Limit'}
         - {$ref: '#/components/parameters/EventType'}
+      x-problems: []
       responses:
         '200': {description: The events after the position., content: {application/json: {schema: {$ref: '#/components/schemas/Feed'}}}}
         default: {$ref: '#/components/responses/Problem'}
@@ -222,6 +240,7 @@ paths:
         - {$ref: '#/components/parameters/After'}
         - {$ref: '#/components/parameters/EventType'}
         - {name: Last-Event-ID, in: header, schema: {type: integer, minimum: 0}, description: The position to resume after.}
+      x-problems: []
       responses:
         '200': {description: A stream with heartbeats., content: {text/event-stream: {schema: {type: string}}}}
         default: {$ref: '#/components/responses/Problem'}
@@ -238,6 +257,7 @@ paths:
           application/json:
             schema: {$ref: '#/components/schemas/Consumption'}
             example: {key: 'ada@example.com'}
+      x-problems: [not-found]
       responses:
         '200': {$ref: '#/components/responses/Allowance'}
         '400': {$ref: '#/components/responses/BadRequest'}
@@ -252,7 +272,11 @@ paths:
       description: "Roles: admin, backend."
       requestBody:
         required: true
-        content: {application/json: {schema: {$ref: '#/components/schemas/Reservation'}}}
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Reservation'}
+            example: {key: 'ada@example.com', max_wait_ms: 5000}
+      x-problems: [not-found]
       responses:
         '200': {description: How long to wait before using the tokens., content: {application/json: {schema: {$ref: '#/components/schemas/Booking'}}}}
         '400': {$ref: '#/components/responses/BadRequest'}
@@ -267,7 +291,11 @@ paths:
       description: "Roles: admin, backend."
       requestBody:
         required: true
-        content: {application/json: {schema: {$ref: '#/components/schemas/LimitReset'}}}
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/LimitReset'}
+            example: {key: 'ada@example.com'}
+      x-problems: [not-found]
       responses:
         '204': {$ref: '#/components/responses/Done'}
         '400': {$ref: '#/components/responses/BadRequest'}
@@ -279,6 +307,7 @@ paths:
       summary: Check that the process is up
       description: Open to all, without a key.
       security: []
+      x-problems: []
       responses:
         '200': {description: It is up., content: {application/json: {schema: {$ref: '#/components/schemas/Health'}}}}
         default: {$ref: '#/components/responses/Problem'}
@@ -289,6 +318,7 @@ paths:
       summary: Check that the node can serve
       description: Open to all, without a key. A 503 names what is down.
       security: []
+      x-problems: []
       responses:
         '200': {description: It can serve., content: {application/json: {schema: {$ref: '#/components/schemas/Readiness'}}}}
         default: {$ref: '#/components/responses/Problem'}
@@ -298,6 +328,7 @@ paths:
       operationId: getRuntime
       summary: Read the process's counters
       description: "Roles: admin, backend, support, reader."
+      x-problems: []
       responses:
         '200': {description: The counters., content: {application/json: {schema: {$ref: '#/components/schemas/Runtime'}}}}
         default: {$ref: '#/components/responses/Problem'}
@@ -307,6 +338,7 @@ paths:
       operationId: getMetrics
       summary: Read Prometheus metrics
       description: "Roles: admin, backend, support, reader."
+      x-problems: []
       responses:
         '200': {description: The Prometheus text format., content: {text/plain: {schema: {type: string}}}}
         default: {$ref: '#/components/responses/Problem'}
@@ -317,6 +349,7 @@ paths:
       summary: Read this description
       description: Open to all, without a key.
       security: []
+      x-problems: []
       responses:
         '200': {description: This file., content: {application/yaml: {}}}
         default: {$ref: '#/components/responses/Problem'}
@@ -327,6 +360,7 @@ paths:
       summary: Read the API reference
       description: Open to all, without a key.
       security: []
+      x-problems: []
       responses:
         '200': {$ref: '#/components/responses/Page'}
         default: {$ref: '#/components/responses/Problem'}
@@ -338,6 +372,7 @@ paths:
       summary: Read what a problem means
       description: Open to all, without a key.
       security: []
+      x-problems: [not-found]
       responses:
         '200': {$ref: '#/components/responses/Page'}
         default: {$ref: '#/components/responses/Problem'}
@@ -348,6 +383,7 @@ paths:
       summary: Open the console
       description: Open to all, without a key.
       security: []
+      x-problems: []
       responses:
         '200': {$ref: '#/components/responses/Page'}
         '304': {$ref: '#/components/responses/NotModified'}
@@ -360,6 +396,7 @@ paths:
       summary: Read one of the console's files
       description: Open to all, without a key.
       security: []
+      x-problems: [not-found]
       responses:
         '200': {description: "A script, a style sheet or an image.", content: {'*/*': {}}}
         '304': {$ref: '#/components/responses/NotModified'}
@@ -377,10 +414,14 @@ components:
     LockName: {name: name, in: path, required: true, schema: {type: string, pattern: '^[A-Za-z0-9_.:-]{1,255}$'}, example: 'order:1'}
     LimitName: {name: name, in: path, required: true, schema: {type: string}, example: login}
     Code: {name: code, in: path, required: true, schema: {type: string}, example: conflict}
-    File: {name: file, in: path, required: true, schema: {type: string}}
+    File: {name: file, in: path, required: true, schema: {type: string}, example: orderd.js}
     Limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 500, default: 50}, description: The most rows that a page holds.}
     Cursor: {name: cursor, in: query, schema: {type: string}, description: The `next_cursor` of the page before.}
     Format: {name: format, in: query, schema: {type: string, enum: [json, csv, ndjson], default: json}, description: CSV and NDJSON stream the whole filtered list.}
+    SheetFormat: {name: format, in: query, schema: {type: string, enum: [json, csv, ndjson, xlsx], default: json}, description: All but JSON hold the whole filtered list.}
+    From: {name: from, in: query, schema: {type: string}, description: "The first time, or the first day in `time_zone`.", example: '2027-01-01'}
+    Until: {name: until, in: query, schema: {type: string}, description: The first time or day that is left out., example: '2027-02-01'}
+    TimeZone: {name: time_zone, in: query, schema: {type: string, default: UTC}, description: "The zone of days, and of a spreadsheet's times.", example: Europe/Berlin}
     After: {name: after, in: query, schema: {type: integer, minimum: 0}, description: The last position already seen.}
     EventType: {name: type, in: query, schema: {type: string}, description: "Only events of these types, separated by commas.", example: "order.created,order.transitioned"}
     IfMatch: {name: If-Match, in: header, schema: {type: string}, description: Stands in for `version`; a mismatch is 412., example: '"3"'}
@@ -467,38 +508,6 @@ components:
         ETag: {$ref: '#/components/headers/ETag'}
         Idempotent-Replayed: {$ref: '#/components/headers/Replayed'}
       content: {application/json: {schema: {$ref: '#/components/schemas/Article'}}}
-    Payment:
-      description: The payment.
-      headers: {Idempotent-Replayed: {$ref: '#/components/headers/Replayed'}}
-      content: {application/json: {schema: {$ref: '#/components/schemas/Payment'}}}
-    PaymentCreated:
-      description: The new payment.
-      headers: {Location: {$ref: '#/components/headers/Location'}, Idempotent-Replayed: {$ref: '#/components/headers/Replayed'}}
-      content: {application/json: {schema: {$ref: '#/components/schemas/Payment'}}}
-    Refund:
-      description: The refund.
-      headers: {Idempotent-Replayed: {$ref: '#/components/headers/Replayed'}}
-      content: {application/json: {schema: {$ref: '#/components/schemas/Refund'}}}
-    RefundCreated:
-      description: The new refund.
-      headers: {Location: {$ref: '#/components/headers/Location'}, Idempotent-Replayed: {$ref: '#/components/headers/Replayed'}}
-      content: {application/json: {schema: {$ref: '#/components/schemas/Refund'}}}
-    Wallet:
-      description: The wallet.
-      headers: {Idempotent-Replayed: {$ref: '#/components/headers/Replayed'}}
-      content: {application/json: {schema: {$ref: '#/components/schemas/Wallet'}}}
-    WalletCreated:
-      description: The new wallet.
-      headers: {Location: {$ref: '#/components/headers/Location'}, Idempotent-Replayed: {$ref: '#/components/headers/Replayed'}}
-      content: {application/json: {schema: {$ref: '#/components/schemas/Wallet'}}}
-    Transfer:
-      description: The transfer.
-      headers: {Idempotent-Replayed: {$ref: '#/components/headers/Replayed'}}
-      content: {application/json: {schema: {$ref: '#/components/schemas/Transfer'}}}
-    TransferCreated:
-      description: The new transfer.
-      headers: {Location: {$ref: '#/components/headers/Location'}, Idempotent-Replayed: {$ref: '#/components/headers/Replayed'}}
-      content: {application/json: {schema: {$ref: '#/components/schemas/Transfer'}}}
     WebhookCreated:
       description: The new webhook, with its secret.
       headers: {Location: {$ref: '#/components/headers/Location'}}
@@ -518,46 +527,10 @@ components:
     Workflow:
       description: The workflow, or its diagram.
       content: {application/json: {schema: {$ref: '#/components/schemas/Workflow'}}, text/plain: {schema: {type: string}}, text/vnd.graphviz: {schema: {type: string}}}
-    Orders:
-      description: A page of orders, newest first, or an export of them all.
-      content:
-        application/json: {schema: {allOf: [{$ref: '#/components/schemas/Page'}, {properties: {data: {type: array, items: {$ref: '#/components/schemas/Order'}}}}]}}
-        application/x-ndjson: {schema: {type: string}}
-        text/csv: {schema: {type: string}}
     Articles:
       description: A page of articles, newest first, or an export of them all.
       content:
         application/json: {schema: {allOf: [{$ref: '#/components/schemas/Page'}, {properties: {data: {type: array, items: {$ref: '#/components/schemas/Article'}}}}]}}
-        application/x-ndjson: {schema: {type: string}}
-        text/csv: {schema: {type: string}}
-    Payments:
-      description: A page of payments, newest first, or an export of them all.
-      content:
-        application/json: {schema: {allOf: [{$ref: '#/components/schemas/Page'}, {properties: {data: {type: array, items: {$ref: '#/components/schemas/Payment'}}}}]}}
-        application/x-ndjson: {schema: {type: string}}
-        text/csv: {schema: {type: string}}
-    Refunds:
-      description: A page of refunds, newest first, or an export of them all.
-      content:
-        application/json: {schema: {allOf: [{$ref: '#/components/schemas/Page'}, {properties: {data: {type: array, items: {$ref: '#/components/schemas/Refund'}}}}]}}
-        application/x-ndjson: {schema: {type: string}}
-        text/csv: {schema: {type: string}}
-    Wallets:
-      description: A page of wallets, newest first, or an export of them all.
-      content:
-        application/json: {schema: {allOf: [{$ref: '#/components/schemas/Page'}, {properties: {data: {type: array, items: {$ref: '#/components/schemas/Wallet'}}}}]}}
-        application/x-ndjson: {schema: {type: string}}
-        text/csv: {schema: {type: string}}
-    Entries:
-      description: A page of entries, newest first, or an export of them all.
-      content:
-        application/json: {schema: {allOf: [{$ref: '#/components/schemas/Page'}, {properties: {data: {type: array, items: {$ref: '#/components/schemas/Entry'}}}}]}}
-        application/x-ndjson: {schema: {type: string}}
-        text/csv: {schema: {type: string}}
-    Transfers:
-      description: A page of transfers, newest first, or an export of them all.
-      content:
-        application/json: {schema: {allOf: [{$ref: '#/components/schemas/Page'}, {properties: {data: {type: array, items: {$ref: '#/components/schemas/Transfer'}}}}]}}
         application/x-ndjson: {schema: {type: string}}
         text/csv: {schema: {type: string}}
     Webhooks:
@@ -613,7 +586,7 @@ components:
     Lifetime: {type: integer, minimum: 1, maximum: 86400000, description: Milliseconds; at most 24 hours.}
     EventType:
       type: string
-      enum: [order.created, order.updated, order.transitioned, payment.recorded, payment.refunded, article.created, article.updated, article.deleted, transfer.created]
+      enum: [order.created, order.updated, order.transitioned, order.flag_dismissed, order.shipment_created, order.shipment_updated, order.shipment_reversed, order.lines_cancelled, order.lines_returned, order.return_reversed, order.noted, order.erased, order.imported, payment.recorded, payment.refunded, payment.pending, payment.pending_ended, payment.reversed, payment.refund_reversed, payment.disputed, payment.dispute_closed, article.created, article.updated, article.deleted, transfer.created, stock.adjusted, database.restored]
     Page:
       type: object
       additionalProperties: false
@@ -633,9 +606,10 @@ components:
         detail: {type: string}
         request_id: {type: string}
         errors: {type: array, items: {$ref: '#/components/schemas/FieldError'}}
-        known: {type: array, items: {type: string}, description: The workflow's transitions.}
+        known: {type: array, items: {type: string}, description: "The workflow's transitions, or the statuses that exist."}
+        reasons: {type: array, items: {$ref: '#/components/schemas/Blocker'}, description: What stands in the way of an erasure.}
         current_version: {type: integer, minimum: 1}
-        current: {anyOf: [{$ref: '#/components/schemas/Order'}, {$ref: '#/components/schemas/Article'}]}
+        current: {anyOf: [{$ref: '#/components/schemas/Order'}, {$ref: '#/components/schemas/Article'}, {$ref: '#/components/schemas/StockLevel'}, {$ref: '#/components/schemas/Lock'}]}
         changed_fields: {type: array, items: {type: string}, description: What changed since the version sent.}
         current_status: {type: string}
         blockers: {type: array, items: {$ref: '#/components/schemas/Blocker'}}
@@ -643,7 +617,8 @@ components:
       allOf:
         - {if: {properties: {type: {enum: [/problems/invalid-request]}}}, then: {required: [errors]}}
         - {if: {properties: {type: {enum: [/problems/unknown-transition]}}}, then: {required: [known]}}
-        - {if: {properties: {type: {enum: [/problems/conflict, /problems/precondition-failed]}}}, then: {required: [current_version, current, changed_fields]}}
+        - {if: {properties: {type: {enum: [/problems/precondition-failed]}}}, then: {required: [changed_fields]}}
+        - {if: {required: [changed_fields]}, then: {required: [current_version, current]}}
         - {if: {properties: {type: {enum: [/problems/transition-blocked]}}}, then: {required: [current_status, current_version, blockers]}}
     ProblemType:
       type: string
@@ -660,11 +635,13 @@ components:
         - /problems/locked
         - /problems/lock-lost
         - /problems/not-editable
+        - /problems/not-erasable
         - /problems/duplicate
         - /problems/precondition-failed
         - /problems/insufficient-funds
         - /problems/currency-mismatch
         - /problems/amount-out-of-range
+        - /problems/quantity-out-of-range
         - /problems/not-refundable
         - /problems/idempotency-key-reused
         - /problems/rate-limited
@@ -682,14 +659,23 @@ components:
       additionalProperties: false
       required: [code, message]
       properties:
-        code: {type: string, description: "`wrong_status`, `total_changed`, `payment_due` or a guard's code."}
+        code: {type: string, description: "`wrong_status`, `total_changed`, `payment_due`, `partly_shipped`, `out_of_stock` or a guard's code."}
         message: {type: string}
-
-    Order:
-      description: A customer gets it without `attention` and `metadata`. `amount_paid` is gross.
+        items: {type: array, items: {$ref: '#/components/schemas/Shortage'}, description: What `out_of_stock` lacks.}
+    Shortage:
       type: object
       additionalProperties: false
-      required: [id, status, version, customer_id, reference, currency, lines, total, amount_paid, amount_refunded, amount_due, refund_due, due_at, created_at, updated_at, transitions]
+      required: [sku, wanted, available]
+      properties:
+        sku: {type: string}
+        wanted: {type: integer, format: int64}
+        available: {type: integer, format: int64}
+
+    Order:
+      description: A customer gets it without `attention`, `amount_unrecorded` and any `metadata`. `amount_paid` is gross.
+      type: object
+      additionalProperties: false
+      required: [id, status, version, customer_id, reference, currency, lines, total, amount_paid, amount_refunded, amount_due, refund_due, due_at, created_at, updated_at, transitions, payment_key, amount_pending, amount_cancelled, amount_returned, tax_included, fulfillment, contact]
       properties:
         id: {$ref: '#/components/schemas/ID'}
         status: {type: string}
@@ -703,21 +689,66 @@ components:
         amount_refunded: {$ref: '#/components/schemas/Money'}
         amount_due: {$ref: '#/components/schemas/Money'}
         refund_due: {$ref: '#/components/schemas/Money'}
-        attention: {type: array, items: {type: string, enum: [refund_due, underpaid, paid_early, wrong_currency]}}
+        attention: {type: array, items: {$ref: '#/components/schemas/Flag'}}
         metadata: {type: object, additionalProperties: true}
         due_at: {$ref: '#/components/schemas/OptionalTime'}
         created_at: {$ref: '#/components/schemas/Time'}
         updated_at: {$ref: '#/components/schemas/Time'}
         transitions: {type: array, items: {$ref: '#/components/schemas/OpenTransition'}}
+        payment_key: {type: string, pattern: '^[A-Za-z0-9-]+$', description: Names the order to a payment provider. It is no secret.}
+        amount_pending: {$ref: '#/components/schemas/Money'}
+        amount_unrecorded: {$ref: '#/components/schemas/Money'}
+        amount_cancelled: {$ref: '#/components/schemas/Money'}
+        amount_returned: {$ref: '#/components/schemas/Money'}
+        tax_included: {type: boolean, description: Whether the lines' prices include their `tax`.}
+        fulfillment: {type: string, enum: [none, partial, complete]}
+        contact: {$ref: '#/components/schemas/Contact'}
+    Flag: {type: string, enum: [refund_due, underpaid, paid_early, wrong_currency, disputed, over_refunded, check_refund, payment_mismatch, overdue]}
+    LineKind: {type: string, enum: [item, shipping, fee, discount, tax]}
+    TaxRate: {type: [string, 'null'], description: 'A percentage, like "7.7".'}
+    Contact:
+      description: A member that has no value is left out. In a PATCH, null clears one.
+      type: [object, 'null']
+      additionalProperties: false
+      properties:
+        name: {$ref: '#/components/schemas/OptionalName'}
+        email: {$ref: '#/components/schemas/OptionalName'}
+        phone: {$ref: '#/components/schemas/OptionalName'}
+        shipping_address: {$ref: '#/components/schemas/Address'}
+        billing_address: {$ref: '#/components/schemas/Address'}
+    Address:
+      description: "`country` is ISO 3166 alpha-2."
+      type: [object, 'null']
+      additionalProperties: false
+      properties:
+        name: {$ref: '#/components/schemas/OptionalName'}
+        company: {$ref: '#/components/schemas/OptionalName'}
+        line1: {$ref: '#/components/schemas/OptionalName'}
+        line2: {$ref: '#/components/schemas/OptionalName'}
+        city: {$ref: '#/components/schemas/OptionalName'}
+        region: {$ref: '#/components/schemas/OptionalName'}
+        postal_code: {$ref: '#/components/schemas/OptionalName'}
+        country: {$ref: '#/components/schemas/OptionalName'}
+        phone: {$ref: '#/components/schemas/OptionalName'}
     Line:
       type: object
       additionalProperties: false
-      required: [sku, name, quantity, unit_price]
+      required: [sku, name, quantity, unit_price, id, kind, discount, tax, tax_rate, amount, shipped, cancelled, returned]
       properties:
         sku: {$ref: '#/components/schemas/OptionalName'}
         name: {$ref: '#/components/schemas/Name'}
         quantity: {type: integer, minimum: 1}
         unit_price: {$ref: '#/components/schemas/SignedMoney'}
+        id: {$ref: '#/components/schemas/ID'}
+        kind: {$ref: '#/components/schemas/LineKind'}
+        discount: {$ref: '#/components/schemas/Money'}
+        tax: {$ref: '#/components/schemas/SignedMoney'}
+        tax_rate: {$ref: '#/components/schemas/TaxRate'}
+        amount: {$ref: '#/components/schemas/SignedMoney'}
+        shipped: {type: integer, format: int64, minimum: 0}
+        cancelled: {type: integer, format: int64, minimum: 0}
+        returned: {type: integer, format: int64, minimum: 0}
+        metadata: {type: object, additionalProperties: true}
     OpenTransition:
       description: A transition that leaves the order's status and that the caller's role may apply.
       type: object
@@ -728,7 +759,7 @@ components:
         to: {type: string}
         blockers: {type: array, items: {$ref: '#/components/schemas/Blocker'}}
     NewLine:
-      description: Tax, shipping and discounts (a negative price) are lines too.
+      description: "`kind` is `discount` by default if the price is negative, and else `item`. In a PATCH, `id` keeps a line's identity. `amount`, `shipped`, `cancelled` and `returned` are ignored."
       type: object
       additionalProperties: false
       required: [name, quantity, unit_price]
@@ -737,6 +768,16 @@ components:
         name: {$ref: '#/components/schemas/Name'}
         quantity: {type: integer, minimum: 1}
         unit_price: {$ref: '#/components/schemas/SignedMoney'}
+        id: {$ref: '#/components/schemas/ID'}
+        kind: {$ref: '#/components/schemas/LineKind'}
+        discount: {$ref: '#/components/schemas/Money'}
+        tax: {$ref: '#/components/schemas/SignedMoney'}
+        tax_rate: {$ref: '#/components/schemas/TaxRate'}
+        amount: {$ref: '#/components/schemas/SignedMoney'}
+        shipped: {type: integer, format: int64, minimum: 0}
+        cancelled: {type: integer, format: int64, minimum: 0}
+        returned: {type: integer, format: int64, minimum: 0}
+        metadata: {$ref: '#/components/schemas/Metadata'}
     NewOrder:
       description: "`reference` is the shop's own, and unique."
       type: object
@@ -748,8 +789,10 @@ components:
         customer_id: {$ref: '#/components/schemas/OptionalName'}
         reference: {$ref: '#/components/schemas/OptionalName'}
         metadata: {$ref: '#/components/schemas/Metadata'}
+        tax_included: {type: boolean, default: true}
+        contact: {$ref: '#/components/schemas/Contact'}
     OrderChange:
-      description: An absent member is unchanged, and null clears one. `metadata` merges as RFC 7396.
+      description: An absent member is unchanged, and null clears one. `metadata` and `contact` merge as RFC 7396.
       type: object
       additionalProperties: false
       properties:
@@ -759,6 +802,8 @@ components:
         reference: {$ref: '#/components/schemas/OptionalName'}
         metadata: {$ref: '#/components/schemas/Metadata'}
         due_at: {$ref: '#/components/schemas/OptionalTime'}
+        tax_included: {type: boolean}
+        contact: {$ref: '#/components/schemas/Contact'}
     Application:
       description: "`reason` and `metadata` go into the history. With `wallet_id`, a settling transition takes `amount_due` from that wallet."
       type: object
@@ -784,6 +829,7 @@ components:
       properties:
         name: {type: string}
         editable: {type: boolean}
+        retired: {type: boolean}
         timeout: {anyOf: [{$ref: '#/components/schemas/Timeout'}, {type: 'null'}]}
     Timeout:
       type: object
@@ -792,6 +838,7 @@ components:
       properties:
         after_ms: {type: integer, minimum: 0}
         apply: {type: string}
+        when: {type: string}
     Transition:
       type: object
       additionalProperties: false
@@ -801,7 +848,7 @@ components:
         from: {$ref: '#/components/schemas/Strings'}
         to: {type: string}
         roles: {type: array, items: {$ref: '#/components/schemas/Role'}}
-        effect: {type: [string, 'null'], enum: [settle, void, null]}
+        effect: {type: [string, 'null'], enum: [settle, void, ship, null]}
         guards: {type: array, items: {$ref: '#/components/schemas/Guard'}}
     Guard:
       type: object
@@ -853,7 +900,7 @@ components:
       properties:
         position: {type: integer, minimum: 1}
         type: {$ref: '#/components/schemas/EventType'}
-        subject: {type: string, pattern: '^(order|article|transfer|payment):[0-9]+$'}
+        subject: {type: string, pattern: '^(order|article|transfer|payment|adjustment|restore):[0-9]+$'}
         version: {type: integer, minimum: 1}
         actor: {type: string}
         request_id: {$ref: '#/components/schemas/OptionalText'}
@@ -890,6 +937,8 @@ components:
         changed_fields: {$ref: '#/components/schemas/Strings'}
         title: {type: string}
         body: {type: string}
+        before: {type: object, additionalProperties: true, description: "Of an order, the old values. Of its lines, only those that changed."}
+        after: {type: object, additionalProperties: true}
     OrderTransition:
       description: The data of `order.transitioned`.
       type: object

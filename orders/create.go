@@ -21,25 +21,43 @@ var (
 // Create stores o, which has what its caller chose, as a new order in the workflow's first status, and fills in the rest.
 // It takes no lock: until it commits, nobody else can know the order.
 func (s *Service) Create(ctx context.Context, call *commit.Call, o *Order) error {
-	draft := *o
+	draft, keyPrefix := *o, s.newKeyPrefix()
 	return s.writes.Run(ctx, call, commit.Write{Change: func(tx *store.Tx) error {
 		*o = draft
-		o.Reference, o.CreatedAt = nil, tx.Now()
-		e := &Edit{Order: o, Tx: tx, Call: call, Flow: s.Flow}
+		o.Status, o.Reference, o.KeyPrefix, o.CreatedAt = s.Flow.Initial, nil, keyPrefix, tx.Now()
+		e := &Edit{Order: o, Tx: tx, Call: call, Flow: s.Flow, onVoid: s.onVoid}
 		if err := e.SetReference(draft.Reference); err != nil {
 			return err
 		}
-		o.enter(s.Flow.State(s.Flow.Initial), tx.Now())
-		e.Record(events.OrderCreated, struct {
-			Status   string `json:"status"`
-			Currency string `json:"currency"`
-			Total    int64  `json:"total"`
-		}{o.Status, o.Currency, o.Total})
+		if err := e.begin(); err != nil {
+			return err
+		}
 		if err := tx.Insert(&o.ID, insertOrder, append(inserted.Values(o), o.CustomerID)...); err != nil {
 			return err
 		}
-		return e.appendEvents()
+		return e.publish()
 	}})
+}
+
+// begin records a new order's entry into its first status, and whatever follows from that by itself.
+func (e *Edit) begin() error {
+	e.Derive(e.Flow)
+	switch shortage, err := e.checkStock(&e.initial); {
+	case err != nil:
+		return err
+	case shortage != nil:
+		e.stored.Status, e.stored.Version = e.Status, 1
+		return e.Blocked(shortage...)
+	}
+	if err := e.startTimeout(); err != nil {
+		return err
+	}
+	e.Record(events.OrderCreated, struct {
+		Status   string `json:"status"`
+		Currency string `json:"currency"`
+		Total    int64  `json:"total"`
+	}{e.Status, e.Currency, e.Total})
+	return e.Advance()
 }
 
 // SetReference refuses a reference that is taken. Of two writes that both find it free, the unique index sends one back here.

@@ -49,7 +49,9 @@ func TestMoneyFormulas(t *testing.T) {
 		for _, p := range c.payments {
 			o.Count(p, +1)
 		}
-		assert.Equal(t, c.want, figures{o.amountDue(), o.refundDue(), o.covered(), o.holdsProviderMoney(), o.attention(c.editable)}, name)
+		derived := o
+		derived.deriveAmounts()
+		assert.Equal(t, c.want, figures{derived.AmountDue, derived.RefundDue, o.covered(), o.holdsProviderMoney(), derived.raised(c.editable)}, name)
 		for _, p := range c.payments {
 			o.Count(p, -1)
 		}

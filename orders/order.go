@@ -19,27 +19,42 @@ import (
 // The tag db names a field's column, and is all that reading and saving it take.
 // The tag member gives the name under which a change to the field is reported.
 type Order struct {
-	ID             int64       `db:"id"`
-	Status         string      `db:"status"          member:"status"`
-	Version        int64       `db:"version"`
-	CustomerID     *string     `db:"customer_id"     member:"customer_id"`
-	Reference      *string     `db:"reference"       member:"reference"`
-	Currency       string      `db:"currency"`
-	Lines          Lines       `db:"lines"           member:"lines"`
-	Total          int64       `db:"total"           member:"total"`
-	AmountPaid     int64       `db:"amount_paid"     member:"amount_paid"`
-	AmountRefunded int64       `db:"amount_refunded" member:"amount_refunded"`
-	AmountDue      int64       `db:"-"               member:"amount_due"`
-	RefundDue      int64       `db:"-"               member:"refund_due"`
-	ProviderHeld   int64       `db:"provider_held"`
-	ForeignHeld    int64       `db:"foreign_held"`
-	Settlement     string      `db:"settlement"`
-	Attention      store.Words `db:"attention"       member:"attention"`
-	Metadata       store.JSON  `db:"metadata"        member:"metadata"`
-	DueAt          *store.Time `db:"due_at"          member:"due_at"`
-	TimerAt        *store.Time `db:"timer_at"`
-	CreatedAt      store.Time  `db:"created_at"`
-	UpdatedAt      store.Time  `db:"updated_at"`
+	ID               int64       `db:"id"`
+	Status           string      `db:"status"            member:"status"`
+	Version          int64       `db:"version"`
+	CustomerID       *string     `db:"customer_id"       member:"customer_id"`
+	Reference        *string     `db:"reference"         member:"reference"`
+	Contact          store.JSON  `db:"contact"           member:"contact"`
+	Currency         string      `db:"currency"`
+	Lines            Lines       `db:"lines"             member:"lines"`
+	LastLine         int64       `db:"last_line"`
+	TaxIncluded      store.Bool  `db:"tax_included"      member:"tax_included"`
+	Total            int64       `db:"total"             member:"total"`
+	AmountPaid       int64       `db:"amount_paid"       member:"amount_paid"`
+	AmountRefunded   int64       `db:"amount_refunded"   member:"amount_refunded"`
+	AmountDue        int64       `db:"-"                 member:"amount_due"`
+	RefundDue        int64       `db:"-"                 member:"refund_due"`
+	AmountPending    int64       `db:"amount_pending"    member:"amount_pending"`
+	AmountUnrecorded int64       `db:"-"                 member:"amount_unrecorded"`
+	AmountCancelled  int64       `db:"amount_cancelled"  member:"amount_cancelled"`
+	AmountReturned   int64       `db:"amount_returned"   member:"amount_returned"`
+	Fulfillment      string      `db:"fulfillment"       member:"fulfillment"`
+	ProviderHeld     int64       `db:"provider_held"`
+	ForeignHeld      int64       `db:"foreign_held"`
+	PendingPayments  int64       `db:"pending_payments"`
+	Disputes         int64       `db:"disputes"`
+	Claimed          int64       `db:"claimed"`
+	PaidBeforeClaim  int64       `db:"paid_before_claim"`
+	Settlement       string      `db:"settlement"`
+	Marks            store.Words `db:"marks"`
+	Dismissed        store.Words `db:"dismissed"`
+	Attention        store.Words `db:"attention"         member:"attention"`
+	Metadata         store.JSON  `db:"metadata"          member:"metadata"`
+	KeyPrefix        string      `db:"key_prefix"`
+	DueAt            *store.Time `db:"due_at"            member:"due_at"`
+	TimerAt          *store.Time `db:"timer_at"`
+	CreatedAt        store.Time  `db:"created_at"`
+	UpdatedAt        store.Time  `db:"updated_at"`
 }
 
 var (
@@ -57,14 +72,17 @@ type Service struct {
 	db     *store.DB
 	writes *commit.Service
 	onVoid func(*Edit) error
+	// installation begins the payment keys of this database.
+	installation string
 }
 
 // New returns the service. onVoid runs in the commit of each transition that voids an order.
-func New(db *store.DB, flow *workflow.Workflow, writes *commit.Service, onVoid func(*Edit) error) *Service {
+func New(ctx context.Context, db *store.DB, flow *workflow.Workflow, writes *commit.Service, onVoid func(*Edit) error) (*Service, error) {
 	for _, t := range flow.Transitions {
 		transitions.WithLabelValues(t.Name) // so that each is reported from the start
 	}
-	return &Service{Flow: flow, db: db, writes: writes, onVoid: onVoid}
+	installation, err := installationOf(ctx, db)
+	return &Service{Flow: flow, db: db, writes: writes, onVoid: onVoid, installation: installation}, err
 }
 
 // Subject names an order's events, and its lock.
@@ -95,16 +113,20 @@ func (o *Order) Derive(flow *workflow.Workflow) {
 	if o.Settlement != "" && (flow.Editable(o.Status) || flow.Leaves(o.Status, workflow.Settle)) {
 		o.Settlement = ""
 	}
-	o.AmountDue, o.RefundDue = o.amountDue(), o.refundDue()
+	o.deriveLines()
+	o.deriveAmounts()
 }
 
-// StoredStatuses returns the statuses that orders have. It hops along the index, one look-up a status.
-func StoredStatuses(ctx context.Context, db *store.DB) (statuses []string, err error) {
-	err = db.Read(ctx).Select(&statuses, `
+// CheckStatuses fails if stored orders have a status that the workflow lacks. It hops along the index, one look-up a status.
+func CheckStatuses(ctx context.Context, db *store.DB, flow *workflow.Workflow) error {
+	var statuses []string
+	if err := db.Read(ctx).Select(&statuses, `
 		WITH RECURSIVE seen (status) AS (
 			SELECT min(status) FROM orders
 			UNION ALL
 			SELECT (SELECT min(status) FROM orders WHERE status > seen.status) FROM seen WHERE seen.status IS NOT NULL
-		) SELECT status FROM seen WHERE status IS NOT NULL`)
-	return statuses, err
+		) SELECT status FROM seen WHERE status IS NOT NULL`); err != nil {
+		return err
+	}
+	return flow.Covers(statuses)
 }

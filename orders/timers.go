@@ -24,6 +24,8 @@ const (
 	timersAtOnceShared = 8
 	// timerBackoff keeps an order whose timer fails from filling the log.
 	timerBackoff = 30 * time.Second
+	// resting is the time of a timer that was due and could not fire. The order's next change sets it again, and so does a start.
+	resting = store.Time(math.MaxInt64)
 )
 
 type timer struct {
@@ -33,11 +35,32 @@ type timer struct {
 
 // Run fires timers until ctx ends. Every node runs it: the order's lock and a second look make each timer fire once.
 func (s *Service) Run(ctx context.Context) {
+	woken := false
 	pace.Every(ctx, timerInterval, func() {
+		if !woken {
+			woken = s.wakeResting(ctx) == nil
+		}
 		if err := s.fireDue(ctx); err != nil && !problem.Unavailable.Matches(err) && ctx.Err() == nil {
 			slog.ErrorContext(ctx, "timers could not be read", "error", err)
 		}
 	})
+}
+
+// wakeResting sets the resting timers again, as the workflow that blocked them may have changed.
+func (s *Service) wakeResting(ctx context.Context) error {
+	for after := int64(0); ; {
+		var ids []int64
+		err := s.db.Read(ctx).Select(&ids, `SELECT id FROM orders WHERE timer_at = ? AND id > ? ORDER BY id LIMIT ?`, resting, after, timerPage)
+		if err != nil || len(ids) == 0 {
+			return err
+		}
+		after = ids[len(ids)-1]
+		if err := s.db.Write(ctx, func(tx *store.Tx) error {
+			return tx.Exec(`UPDATE orders SET timer_at = due_at WHERE timer_at = ? AND id BETWEEN ? AND ?`, resting, ids[0], after)
+		}); err != nil {
+			return err
+		}
+	}
 }
 
 // fireDue passes once over the timers that are due. It pages by key and leaves out leased orders,
@@ -82,19 +105,4 @@ func (s *Service) fireTimer(ctx context.Context, t timer) {
 	_ = s.db.Write(ctx, func(tx *store.Tx) error {
 		return tx.Exec(`UPDATE orders SET timer_at = ? WHERE id = ? AND timer_at = ?`, tx.Now().Add(timerBackoff), t.OrderID, t.At)
 	})
-}
-
-// timeOut applies the status's timeout, if that is still due now that the order is locked.
-func (e *Edit) timeOut() error {
-	if e.DueAt == nil || *e.DueAt > e.Tx.Now() {
-		return nil
-	}
-	if state := e.Flow.State(e.Status); state != nil && state.Timeout != nil && !e.holdsProviderMoney() {
-		if t := e.Flow.Transition(state.Timeout.Apply); e.Blockers(e.Flow, t, e.Call.Caller) == nil {
-			e.Want(Wish{Transition: t})
-			return nil
-		}
-	}
-	// The timer rests, and due_at stays. The order's next change sets it again.
-	return e.Tx.Exec(`UPDATE orders SET timer_at = NULL WHERE id = ? AND version = ?`, e.ID, e.Version)
 }

@@ -2,6 +2,7 @@ package orders
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/prometheus/client_golang/prometheus"
@@ -9,7 +10,6 @@ import (
 
 	"orderd/internal/access"
 	"orderd/internal/events"
-	"orderd/internal/store"
 	"orderd/problem"
 	"orderd/workflow"
 )
@@ -37,7 +37,7 @@ func (e *Edit) Want(wish Wish) { e.wanted = &wish }
 
 // Blockers returns what would keep the caller from applying t now, or nil.
 func (o *Order) Blockers(flow *workflow.Workflow, t *workflow.Transition, caller *access.Caller) []workflow.Blocker {
-	_, blockers := flow.Fire(t, o.facts(t, caller))
+	_, blockers := flow.Fire(t, o.facts(flow, t, caller))
 	return blockers
 }
 
@@ -52,53 +52,101 @@ func (e *Edit) WrongStatus(why string) error {
 	return e.Blocked(workflow.Blocker{Code: "wrong_status", Message: fmt.Sprintf("The order is %s, and %s.", e.Status, why)})
 }
 
-// Advance settles an order that its payments cover. Update calls it after every change.
-// It ends, because a workflow has no cycle of settle transitions.
+// grant makes a wished transition, given the state machine's verdict on it, or refuses the write.
+func (e *Edit) grant(wish *Wish, to string, blockers []workflow.Blocker) (err error) {
+	if blockers = append(blockers, wish.Objections...); blockers == nil {
+		blockers, err = e.move(wish.Transition, to, wish.Note)
+	}
+	if blockers != nil {
+		return e.Blocked(blockers...)
+	}
+	return err
+}
+
+// Advance makes the transitions that follow by themselves from what the edit has recorded. Update calls it after every change.
 func (e *Edit) Advance() error {
-	if len(e.events) == 0 || !e.covered() {
+	if len(e.events) == 0 {
 		return nil
 	}
-	for _, t := range e.Flow.Leaving(e.Status) {
-		if t.Effect != workflow.Settle {
+	// It ends: shipping and voiding clear the mark that asks for them, and a workflow has no cycle of settle transitions.
+	for _, t := range e.dueTransitions() {
+		to, blockers := e.Flow.Fire(t, e.facts(e.Flow, t, e.Call.Caller))
+		if blockers != nil {
 			continue
 		}
-		if to, blockers := e.Flow.Fire(t, e.facts(t, e.Call.Caller)); blockers == nil {
-			if err := e.move(t, to, Note{}); err != nil {
-				return err
-			}
+		switch shortage, err := e.move(t, to, Note{}); {
+		case err != nil:
+			return err
+		case shortage == nil:
 			return e.Advance()
 		}
 	}
 	return nil
 }
 
-// move makes a transition that the state machine has allowed.
-func (e *Edit) move(t *workflow.Transition, to string, note Note) error {
+// dueTransitions lists, best first, the transitions that the order calls for: to ship or void it once no unit is left,
+// and to settle it once it is paid.
+func (e *Edit) dueTransitions() (due []*workflow.Transition) {
+	pick := func(effect workflow.Effect, wanted func(*workflow.Transition) bool) {
+		for _, t := range e.Flow.Leaving(e.Status) {
+			if t.Effect == effect && wanted(t) {
+				due = append(due, t)
+			}
+		}
+	}
+	if e.Marks.Has(markClosing) {
+		effect, role := workflow.Ship, e.Call.Caller.RoleName()
+		if e.Fulfillment == NotShipped {
+			effect = workflow.Void
+		}
+		pick(effect, func(t *workflow.Transition) bool { return slices.Contains(t.Roles, role) })
+		pick(effect, func(t *workflow.Transition) bool { return !slices.Contains(t.Roles, role) })
+	}
+	// Money that arrives late must not bring back an order that was called off.
+	if e.covered() && !e.Flow.Enters(e.Status, workflow.Void) {
+		pick(workflow.Settle, func(*workflow.Transition) bool { return true })
+	}
+	return due
+}
+
+// move makes a transition that the state machine has allowed. If stock is short, it changes nothing and returns that blocker.
+func (e *Edit) move(t *workflow.Transition, to string, note Note) ([]workflow.Blocker, error) {
 	data := struct {
 		Transition string `json:"transition"`
 		From       string `json:"from"`
 		To         string `json:"to"`
 		Note
 	}{t.Name, e.Status, to, note}
-	e.enter(e.Flow.State(to), e.Tx.Now())
-	switch t.Effect {
-	case workflow.Settle:
-		e.Settlement = settled
-	case workflow.Void:
-		e.Settlement = voided
+	before := *e.Order
+	e.Status = to
+	e.takeEffect(t.Effect)
+	e.Derive(e.Flow)
+	if shortage, err := e.checkStock(&before); shortage != nil || err != nil {
+		*e.Order = before
+		return shortage, err
+	}
+	if err := e.startTimeout(); err != nil {
+		return nil, err
 	}
 	e.Record(events.OrderTransitioned, &data)
 	e.Tx.OnCommit(transitions.WithLabelValues(t.Name).Inc)
 	if t.Effect == workflow.Void {
-		return e.onVoid(e)
+		return nil, e.onVoid(e)
 	}
-	return nil
+	return nil, nil
 }
 
-// enter gives the order a status, and that status's deadline.
-func (o *Order) enter(state *workflow.State, now store.Time) {
-	o.Status, o.DueAt = state.Name, nil
-	if state.Timeout != nil {
-		o.DueAt = new(now.Add(state.Timeout.After))
+func (o *Order) takeEffect(effect workflow.Effect) {
+	switch effect {
+	case workflow.Settle:
+		o.settle()
+	case workflow.Void:
+		o.Settlement = voided
+		o.Marks = o.Marks.With(markClosing, false)
+	case workflow.Ship:
+		if !o.Voided() {
+			o.SetCounts(o.Lines.allShipped())
+		}
+		o.Marks = o.Marks.With(markClosing, false)
 	}
 }

@@ -30,11 +30,8 @@ func (s *Service) Update(ctx context.Context, call *commit.Call, id int64, chang
 			}
 			// 4. The state machine decides on the transition that the change wants, and on those that follow by themselves.
 			if want := e.wanted; want != nil {
-				to, blockers := s.Flow.Fire(want.Transition, e.facts(want.Transition, call.Caller))
-				if blockers = append(blockers, want.Objections...); blockers != nil {
-					return e.Blocked(blockers...)
-				}
-				if err := e.move(want.Transition, to, want.Note); err != nil {
+				to, blockers := s.Flow.Fire(want.Transition, e.facts(s.Flow, want.Transition, call.Caller))
+				if err := e.grant(want, to, blockers); err != nil {
 					return err
 				}
 			}
@@ -46,8 +43,8 @@ func (s *Service) Update(ctx context.Context, call *commit.Call, id int64, chang
 			if err := tx.Update(`UPDATE orders SET `+set+` WHERE id = ? AND version = ?`, append(values, id, e.stored.Version)...); err != nil {
 				return err
 			}
-			// 6. An event for each step of the version.
-			return e.appendEvents()
+			// 6. Stock, the words to search by, and an event for each step of the version.
+			return e.publish()
 		},
 	})
 	if err != nil {

@@ -19,7 +19,7 @@ var Checks = []store.Check{
 			WHEN substr(subject, 1, 8) = 'payment:' THEN
 				CASE WHEN NOT EXISTS (SELECT 1 FROM payments WHERE id = CAST(substr(subject, 9) AS BIGINT))
 					THEN 'payment ' || substr(subject, 9) || ': it has a history, but is gone' END
-			WHEN type <> 'order.created' THEN NULL
+			WHEN type <> 'order.created' AND type <> 'order.imported' THEN NULL
 			WHEN NOT EXISTS (SELECT 1 FROM orders WHERE id = CAST(substr(subject, 7) AS BIGINT))
 				THEN 'order ' || substr(subject, 7) || ': it has a history, but is gone'
 		END AS fault FROM events`),
@@ -35,15 +35,23 @@ func checkDerived(from store.Reader, report func(string)) error {
 // derivedFault checks the columns that follow from the order's others.
 func (o *Order) derivedFault() string {
 	var sum int64
+	stored := o.Fulfillment
+	o.deriveLines()
+	o.deriveAmounts()
 	for _, line := range o.Lines {
-		sum += line.Quantity * line.UnitPrice
+		sum += line.Amount
 	}
 	// Whether the status is editable is the workflow's to say, and verify has none.
-	switch {
+	fixed, editable := *o, *o
+	fixed.review(false)
+	editable.review(true)
+	switch counted := o.Lines.fulfillment(); {
 	case sum != o.Total:
 		return fmt.Sprintf("order %d: the total is %d, but its lines sum to %d", o.ID, o.Total, sum)
-	case o.Attention != o.attention(false) && o.Attention != o.attention(true):
-		return fmt.Sprintf("order %d: attention is %q, but its amounts call for %q", o.ID, o.Attention, o.attention(false))
+	case o.Attention != fixed.Attention && o.Attention != editable.Attention:
+		return fmt.Sprintf("order %d: attention is %q, but its amounts call for %q", o.ID, o.Attention, fixed.Attention)
+	case stored != counted && o.Lines.left()+o.Lines.shipped() > 0:
+		return fmt.Sprintf("order %d: fulfillment is %s, but its lines call for %s", o.ID, stored, counted)
 	}
 	return ""
 }
@@ -97,7 +105,7 @@ func (r *replay) follow(event *historyRow) (fault string) {
 	switch err := json.Unmarshal([]byte(event.Data), &data); {
 	case err != nil:
 		return fmt.Sprintf("version %d of its history cannot be read", r.version)
-	case event.Type == events.OrderCreated:
+	case event.Type == events.OrderCreated || event.Type == events.OrderImported:
 		r.status = data.Status
 	case event.Type == events.OrderTransitioned && data.From != r.status:
 		return fmt.Sprintf("version %d of its history leaves the status %s, but the order was %s", r.version, data.From, r.status)

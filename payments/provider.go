@@ -66,3 +66,6 @@ func askAgain(err error) error {
 	}
 	return err
 }
+
+// Run does the background work of payments until ctx ends.
+func (s *Service) Run(ctx context.Context) {}

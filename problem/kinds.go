@@ -16,8 +16,8 @@ type Kind struct {
 // Kinds lists every kind, in order of status.
 var Kinds = []*Kind{
 	InvalidRequest, UnknownTransition, Unauthorized, Forbidden, NotFound, MethodNotAllowed,
-	Conflict, TransitionBlocked, Locked, LockLost, NotEditable, Duplicate, PreconditionFailed, TooLarge,
-	InsufficientFunds, CurrencyMismatch, AmountOutOfRange, NotRefundable, IdempotencyKeyReused,
+	Conflict, TransitionBlocked, Locked, LockLost, NotEditable, NotErasable, Duplicate, PreconditionFailed, TooLarge,
+	InsufficientFunds, CurrencyMismatch, AmountOutOfRange, QuantityOutOfRange, NotRefundable, IdempotencyKeyReused,
 	RateLimited, Internal, Unavailable,
 }
 
@@ -26,7 +26,7 @@ var (
 	InvalidRequest = &Kind{
 		Code: "invalid-request", Status: 400, Title: "Invalid request",
 		Cause:  "The body, a header or a query parameter does not have the form that this route takes.",
-		Remedy: "Mend each fault listed in errors. Its pointer leads to the member of the body at fault.",
+		Remedy: "Fix each fault listed in errors. Its pointer leads to the member of the body at fault.",
 	}
 	UnknownTransition = &Kind{
 		Code: "unknown-transition", Status: 400, Title: "Unknown transition",
@@ -55,12 +55,13 @@ var (
 	}
 	Conflict = &Kind{
 		Code: "conflict", Status: 409, Title: "Version conflict",
-		Cause:  "The version you sent is not the current one: someone changed the thing after you read it.",
+		Cause: "Someone changed the thing after you read it: the version, count or fence that you sent is not the current one. " +
+			"Revoking the last admin key is a conflict too.",
 		Remedy: "Look at current and changed_fields. If your change still makes sense, send it again with current_version.",
 	}
 	TransitionBlocked = &Kind{
 		Code: "transition-blocked", Status: 409, Title: "Transition blocked",
-		Cause:  "The order is in the wrong status for this transition, its total changed, or a guard refuses.",
+		Cause:  "The order is in the wrong status for this transition, its total changed, a guard refuses, or an item is out of stock.",
 		Remedy: "Read blockers. After a double click, current_status shows that the first click did the work.",
 	}
 	Locked = &Kind{
@@ -75,12 +76,17 @@ var (
 	}
 	NotEditable = &Kind{
 		Code: "not-editable", Status: 409, Title: "Not editable",
-		Cause:  "An order's lines and customer change only in a status that the workflow marks as editable.",
+		Cause:  "An order's lines and customer change only in an editable status, and its lines only until a unit is shipped or cancelled.",
 		Remedy: "Move the order back to an editable status, or cancel it and create another.",
+	}
+	NotErasable = &Kind{
+		Code: "not-erasable", Status: 409, Title: "Not erasable",
+		Cause:  "The shop still has business with the person: an order is under way, money is owed or disputed, or a wallet is not empty.",
+		Remedy: "Settle each of the reasons, then ask again.",
 	}
 	Duplicate = &Kind{
 		Code: "duplicate", Status: 409, Title: "Duplicate",
-		Cause:  "The reference or external_id already names something else, or the transfer was already reversed.",
+		Cause:  "The reference or external_id already names something else, or the thing was already reversed.",
 		Remedy: "Look up what holds the name. If this really is something new, give it another.",
 	}
 	PreconditionFailed = &Kind{
@@ -108,10 +114,15 @@ var (
 		Cause:  "An amount or a sum would pass 2^53-1, a total would be negative, or the amount is more than is due or refundable.",
 		Remedy: "Check that amounts are in minor units. The detail gives the bound.",
 	}
+	QuantityOutOfRange = &Kind{
+		Code: "quantity-out-of-range", Status: 422, Title: "Quantity out of range",
+		Cause:  "The request names more units than are left to ship, cancel or return, or a count of stock would be out of range.",
+		Remedy: "Read the order again. The detail names the line and what is left of it.",
+	}
 	NotRefundable = &Kind{
 		Code: "not-refundable", Status: 422, Title: "Not refundable",
-		Cause:  "Stripe reports its own refunds, and a transfer that belongs to an order is undone only through that order.",
-		Remedy: "Refund in Stripe, or refund the order's payment.",
+		Cause:  "Stripe reports its own refunds, a disputed payment waits for the outcome, and an order's transfer is undone only by its order.",
+		Remedy: "Refund in Stripe, wait for the dispute to close, or refund the order's payment.",
 	}
 	IdempotencyKeyReused = &Kind{
 		Code: "idempotency-key-reused", Status: 422, Title: "Idempotency key reused",

@@ -1,6 +1,8 @@
 package workflow
 
 import (
+	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -11,10 +13,10 @@ const minLap = time.Minute
 
 // checkGraph finds the mistakes that show only in the whole. It assumes that every state named exists.
 func (r *reader) checkGraph(w *Workflow) {
-	reachable := w.reach(w.Initial, func(*Transition) bool { return true })
+	reachable := w.reach(w.Initial, anyTransition)
 	for _, s := range w.States {
-		if !reachable[s.Name] {
-			r.Failf(s.line, "state %q cannot be reached from %q; add a transition to it, or remove it", s.Name, w.Initial)
+		if !reachable[s.Name] && !s.Retired {
+			r.Failf(s.line, "state %q cannot be reached from %q; add a transition to it, mark it retired: true, or remove it", s.Name, w.Initial)
 		}
 		if s.Timeout != nil {
 			r.checkTimeout(w, s)
@@ -57,6 +59,25 @@ func (w *Workflow) spins(start *State) bool {
 	}
 	return false
 }
+
+// Warnings names what is allowed, yet is likely a mistake: a way for a paid order to end without shipping or being voided.
+func (w *Workflow) Warnings() (warnings []string) {
+	ends := map[string]bool{}
+	for _, t := range w.Transitions {
+		if t.Effect == Settle {
+			maps.Copy(ends, w.reach(t.To, func(t *Transition) bool { return t.Effect != Ship && t.Effect != Void }))
+		}
+	}
+	for _, s := range w.States {
+		if ends[s.Name] && len(w.Leaving(s.Name)) == 0 {
+			warnings = append(warnings, fmt.Sprintf("%s:%d: a paid order can end in %q without being shipped or voided; "+
+				"give a transition on its way effect: ship or effect: void", w.file, s.line, s.Name))
+		}
+	}
+	return warnings
+}
+
+func anyTransition(*Transition) bool { return true }
 
 // reach returns start and every state that the chosen transitions lead to from there.
 func (w *Workflow) reach(start string, follow func(*Transition) bool) map[string]bool {

@@ -8,6 +8,8 @@ import (
 	"github.com/looplab/fsm"
 )
 
+var partlyShipped = Blocker{Code: "partly_shipped", Message: "Part of the order has shipped. Cancel the remaining lines instead."}
+
 // machine is a looplab/fsm instance and the one decision that it is making. An instance holds a current state,
 // so each decision borrows its own from the workflow's pool.
 type machine struct {
@@ -30,6 +32,12 @@ func (w *Workflow) startMachines() {
 			}
 		}
 	}
+	w.beforeShip = map[string]bool{}
+	for _, s := range w.States {
+		for later := range w.reach(s.Name, anyTransition) {
+			w.beforeShip[s.Name] = w.beforeShip[s.Name] || w.Leaves(later, Ship)
+		}
+	}
 }
 
 func (w *Workflow) newMachine() *machine {
@@ -40,7 +48,13 @@ func (w *Workflow) newMachine() *machine {
 	m := new(machine)
 	m.FSM = fsm.NewFSM(w.Initial, events, fsm.Callbacks{
 		"before_event": func(_ context.Context, e *fsm.Event) {
-			if m.blockers = w.Transition(e.Event).blockers(m.facts); m.blockers != nil {
+			t := w.Transition(e.Event)
+			m.blockers = t.blockers(m.facts)
+			// A void owes the customer everything back, which is wrong while the customer has some of the goods.
+			if t.Effect == Void && m.facts.UnitsOut && w.Leaves(e.Src, Ship) {
+				m.blockers = append(m.blockers, partlyShipped)
+			}
+			if m.blockers != nil {
 				e.Cancel()
 			}
 		},
@@ -66,5 +80,5 @@ func (w *Workflow) Fire(t *Transition, f *Facts) (to string, blockers []Blocker)
 		return m.Current(), nil
 	}
 	message := "The order is " + f.Status + "; " + t.Name + " needs it to be " + strings.Join(t.From, " or ") + "."
-	return "", []Blocker{{"wrong_status", message}}
+	return "", []Blocker{{Code: "wrong_status", Message: message}}
 }

@@ -1,11 +1,10 @@
 package workflow
 
 import (
-	"errors"
+	"fmt"
 	"regexp"
 	"slices"
 
-	"github.com/expr-lang/expr/file"
 	"go.yaml.in/yaml/v4"
 
 	"orderd/internal/access"
@@ -72,24 +71,33 @@ func (r *reader) workflow(root *yaml.Node) *Workflow {
 
 func (r *reader) state(e yamlfile.Entry) *State {
 	s := &State{Name: r.name(e.Key, "a state's name"), line: e.Key.Line}
-	fields := r.Fields(e.Value, s.line, "state "+s.Name, nil, "editable", "timeout")
-	if n := fields["editable"]; n != nil && n.Decode(&s.Editable) != nil {
-		r.Failf(n.Line, "editable must be true or false")
-	}
+	fields := r.Fields(e.Value, s.line, "state "+s.Name, nil, "editable", "timeout", "retired")
+	s.Editable, s.Retired = r.flag(fields["editable"], "editable"), r.flag(fields["retired"], "retired")
 	if n := fields["timeout"]; n != nil {
 		s.Timeout = r.timeout(n, "the timeout of "+s.Name)
 	}
 	return s
 }
 
+func (r *reader) flag(n *yaml.Node, what string) (on bool) {
+	if n != nil && n.Decode(&on) != nil {
+		r.Failf(n.Line, "%s must be true or false", what)
+	}
+	return on
+}
+
 func (r *reader) timeout(n *yaml.Node, what string) *Timeout {
-	fields := r.Fields(n, n.Line, what, []string{"after", "apply"})
-	return &Timeout{After: r.Duration(fields["after"], "after"), Apply: r.Text(fields["apply"], "apply"), line: n.Line}
+	fields := r.Fields(n, n.Line, what, []string{"after", "apply"}, "when")
+	t := &Timeout{After: r.Duration(fields["after"], "after"), Apply: r.Text(fields["apply"], "apply"), line: n.Line}
+	if fields["when"] != nil {
+		t.When = new(Condition)
+		r.condition(t.When, fields["when"], what, "when")
+	}
+	return t
 }
 
 func (r *reader) transition(e yamlfile.Entry, states []string) *Transition {
 	t := &Transition{Name: r.name(e.Key, "a transition's name"), line: e.Key.Line, Guards: []*Guard{}}
-	t.uses = uses{}
 	what := "transition " + t.Name
 	fields := r.Fields(e.Value, t.line, what, []string{"from", "to"}, "roles", "effect", "guards")
 	t.From = r.Choices(fields["from"], "state", states)
@@ -98,7 +106,7 @@ func (r *reader) transition(e yamlfile.Entry, states []string) *Transition {
 	}
 	t.To = r.Choice(fields["to"], "state", states)
 	t.Roles = r.Choices(fields["roles"], "role", access.RoleNames)
-	t.Effect = Effect(r.Choice(fields["effect"], "effect", []string{string(Settle), string(Void)}))
+	t.Effect = Effect(r.Choice(fields["effect"], "effect", []string{string(Settle), string(Void), string(Ship)}))
 	for _, n := range r.Items(fields["guards"], "guards") {
 		g := r.guard(n, t)
 		if g.Code != "" && slices.ContainsFunc(t.Guards, func(other *Guard) bool { return other.Code == g.Code }) {
@@ -111,23 +119,22 @@ func (r *reader) transition(e yamlfile.Entry, states []string) *Transition {
 
 func (r *reader) guard(n *yaml.Node, t *Transition) *Guard {
 	fields := r.Fields(n, n.Line, "a guard of "+t.Name, []string{"code", "require", "message"})
-	g := &Guard{
-		Code:    r.name(fields["code"], "a guard's code"),
-		Require: r.Text(fields["require"], "require"),
-		Message: r.Text(fields["message"], "message"),
-	}
-	if g.Require == "" {
-		return g
-	}
-	if err := g.compile(t.uses); err != nil {
-		reason := err.Error()
-		if e, ok := errors.AsType[*file.Error](err); ok {
-			reason = e.Message // without the drawing of the expression, which takes several lines
-		}
-		r.Failf(fields["require"].Line, "guard %s: %s; require must be a true-or-false expression over the order's members and role",
-			g.Code, reason)
+	g := &Guard{Code: r.name(fields["code"], "a guard's code"), Message: r.Text(fields["message"], "message")}
+	r.condition(&g.Condition, fields["require"], "guard "+g.Code, "require")
+	if g.names["holds_stock"] {
+		r.Failf(fields["require"].Line, "guard %s: holds_stock is only for a timeout's when", g.Code)
 	}
 	return g
+}
+
+func (r *reader) condition(c *Condition, n *yaml.Node, owner, key string) {
+	if c.Require = r.Text(n, key); c.Require == "" {
+		return
+	}
+	c.where = fmt.Sprintf("%s:%d", r.File, n.Line)
+	if err := c.compile(); err != nil {
+		r.Failf(n.Line, "%s: %s; %s must be a true-or-false expression over the order's members and role", owner, brief(err), key)
+	}
 }
 
 func (r *reader) name(n *yaml.Node, what string) string {

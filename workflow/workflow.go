@@ -15,13 +15,14 @@ import (
 	"orderd/internal/yamlfile"
 )
 
-// Effect is what a transition does to an order's money.
+// Effect is what a transition does to an order's money or its units.
 type Effect string
 
-// The effects. A transition without one leaves the money alone.
+// The effects. A transition without one leaves both alone.
 const (
 	Settle Effect = "settle" // the order counts as paid
 	Void   Effect = "void"   // what was paid is owed back
+	Ship   Effect = "ship"   // every open unit counts as shipped
 )
 
 // Workflow is a checked definition. States and transitions are in file order.
@@ -35,6 +36,7 @@ type Workflow struct {
 	states      map[string]*State
 	transitions map[string]*Transition
 	leaving     map[string][]*Transition
+	beforeShip  map[string]bool
 	machines    sync.Pool
 }
 
@@ -43,6 +45,8 @@ type State struct {
 	Name     string   `json:"name"`
 	Editable bool     `json:"editable"`
 	Timeout  *Timeout `json:"timeout"`
+	// Retired lets a state stay for the orders that have it, though no transition leads to it any more.
+	Retired bool `json:"retired,omitzero"`
 
 	line int
 }
@@ -51,6 +55,8 @@ type State struct {
 type Timeout struct {
 	After time.Duration
 	Apply string
+	// When, unless nil, must hold as the state is entered, and again as the timer fires.
+	When *Condition
 
 	line int
 }
@@ -65,7 +71,6 @@ type Transition struct {
 	Guards []*Guard `json:"guards"`
 
 	line int
-	uses uses
 }
 
 //go:embed builtin.yaml
@@ -93,6 +98,14 @@ func (w *Workflow) Leaving(status string) []*Transition { return w.leaving[statu
 func (w *Workflow) Leaves(status string, effect Effect) bool {
 	return slices.ContainsFunc(w.Leaving(status), func(t *Transition) bool { return t.Effect == effect })
 }
+
+// Enters reports whether a transition with that effect leads to a status.
+func (w *Workflow) Enters(status string, effect Effect) bool {
+	return slices.ContainsFunc(w.Transitions, func(t *Transition) bool { return t.Effect == effect && t.To == status })
+}
+
+// CanShip reports whether a ship transition leaves a status, or one that can be reached from there.
+func (w *Workflow) CanShip(status string) bool { return w.beforeShip[status] }
 
 // Editable is false for a status that the workflow lacks, which a node with a newer workflow may have stored.
 func (w *Workflow) Editable(status string) bool {
@@ -129,10 +142,15 @@ func (t *Transition) Allows(role string) bool {
 
 // MarshalJSON writes the delay in milliseconds, like every duration of the API.
 func (t *Timeout) MarshalJSON() ([]byte, error) {
+	var when string
+	if t.When != nil {
+		when = t.When.Require
+	}
 	return json.Marshal(struct {
 		AfterMS int64  `json:"after_ms"`
 		Apply   string `json:"apply"`
-	}{t.After.Milliseconds(), t.Apply})
+		When    string `json:"when,omitzero"`
+	}{t.After.Milliseconds(), t.Apply, when})
 }
 
 // MarshalJSON writes no effect as null.

@@ -37,10 +37,10 @@ func TestARefusalLeavesNothingBehind(t *testing.T) {
 	for range 3 {
 		to, blockers := w.Fire(w.Transition("close"), &Facts{Status: "open", Total: 100})
 		assert.Empty(t, to)
-		assert.Equal(t, []Blocker{{"big", "Trop élevé."}}, blockers)
+		assert.Equal(t, []Blocker{{Code: "big", Message: "Trop élevé."}}, blockers)
 
 		_, blockers = w.Fire(w.Transition("close"), &Facts{Status: "closed", Total: 100})
-		assert.Equal(t, []Blocker{{"wrong_status", "The order is closed; close needs it to be open."}}, blockers)
+		assert.Equal(t, []Blocker{{Code: "wrong_status", Message: "The order is closed; close needs it to be open."}}, blockers)
 
 		to, blockers = w.Fire(w.Transition("close"), &Facts{Status: "open", Total: 99})
 		assert.Equal(t, "closed", to)
@@ -54,7 +54,7 @@ func TestSelfTransitionsObeyTheirGuards(t *testing.T) {
 	assert.Equal(t, "open", to)
 	assert.Nil(t, blockers)
 	_, blockers = w.Fire(w.Transition("touch"), &Facts{Status: "open", Version: 3})
-	assert.Equal(t, []Blocker{{"c", "m"}}, blockers)
+	assert.Equal(t, []Blocker{{Code: "c", Message: "m"}}, blockers)
 }
 
 func guarded(t *testing.T, expression string) *Transition {

@@ -9,15 +9,17 @@ import (
 	"slices"
 
 	"orderd/articles"
+	"orderd/fulfillment"
 	"orderd/internal/store"
 	"orderd/orders"
 	"orderd/payments"
+	"orderd/stock"
 	"orderd/wallets"
 )
 
 // Verify tests every invariant on one snapshot. It writes a line to out for each mismatch, and fails if there was one.
 func Verify(ctx context.Context, db *store.DB, out, progress io.Writer) error {
-	checks := slices.Concat(wallets.Checks, payments.Checks, orders.Checks, articles.Checks)
+	checks := slices.Concat(wallets.Checks, payments.Checks, orders.Checks, fulfillment.Checks, stock.Checks, articles.Checks)
 	var tables []string
 	for _, check := range checks {
 		tables = append(tables, check.Table)

@@ -2,10 +2,13 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 
 	"github.com/alecthomas/kong"
 
+	"orderd/internal/store"
+	"orderd/orders"
 	"orderd/workflow"
 )
 
@@ -29,12 +32,24 @@ func (f workflowFile) load() (*workflow.Workflow, string, error) {
 	return w, path, err
 }
 
-type workflowCheckCmd struct{ workflowFile }
+type workflowCheckCmd struct {
+	workflowFile
 
-func (c *workflowCheckCmd) Run(k *kong.Context) error {
+	DB string `env:"-" help:"Also check that the workflow has every status of this database's orders." placeholder:"DB"`
+}
+
+func (c *workflowCheckCmd) Run(ctx context.Context, k *kong.Context) error {
 	w, name, err := c.load()
 	if err != nil {
 		return err
+	}
+	if c.DB != "" {
+		if err := (database{c.DB}).read(ctx, func(db *store.DB) error { return orders.CheckStatuses(ctx, db, w) }); err != nil {
+			return err
+		}
+	}
+	for _, warning := range w.Warnings() {
+		fmt.Fprintln(k.Stderr, "warning:", warning)
 	}
 	_, err = fmt.Fprintf(k.Stdout, "%s is valid: %d states, %d transitions.\n", name, len(w.States), len(w.Transitions))
 	return err

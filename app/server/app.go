@@ -6,7 +6,9 @@ import (
 	"net/http"
 	"slices"
 
+	"orderd/app/erasure"
 	"orderd/articles"
+	"orderd/fulfillment"
 	"orderd/internal/auth"
 	"orderd/internal/commit"
 	"orderd/internal/feed"
@@ -21,6 +23,8 @@ import (
 	orderapi "orderd/orders/api"
 	"orderd/payments"
 	"orderd/payments/stripe"
+	"orderd/reports"
+	"orderd/stock"
 	"orderd/wallets"
 )
 
@@ -33,36 +37,38 @@ type app struct {
 }
 
 func assemble(ctx context.Context, config *Config, db *store.DB, records kv.Store) (*app, error) {
-	statuses, err := orders.StoredStatuses(ctx, db)
-	if err != nil {
+	if err := orders.CheckStatuses(ctx, db, config.Workflow); err != nil {
 		return nil, err
 	}
-	if err := config.Workflow.Covers(statuses); err != nil {
+	if err := fulfillment.CatchUp(ctx, db, config.Workflow); err != nil {
 		return nil, err
 	}
 	limiter, err := limits.New(records, config.Limits)
 	if err != nil {
 		return nil, err
 	}
+	requestLocks := lockStore(config.KV, records)
+	locks := leases.New(db, requestLocks, config.LockWait)
+	writes := commit.New(db, locks, requestLocks)
+	shop, err := orders.New(ctx, db, config.Workflow, writes, payments.RefundWallets)
+	if err != nil {
+		return nil, err
+	}
 	var (
-		requestLocks = lockStore(config.KV, records)
-		callers      = auth.New(db, config.AdminKey, limiter.Names())
-		locks        = leases.New(db, requestLocks, config.LockWait)
-		writes       = commit.New(db, locks, requestLocks)
-		shop         = orders.New(db, config.Workflow, writes, payments.RefundWallets)
-		money        = payments.New(db, shop, writes)
-		stream       = feed.New(db, slog.Default())
-		hooks        = webhooks.New(db, slog.Default(), config.WebhookAllow)
-		api          = &httpapi.Server{
+		callers = auth.New(db, config.AdminKey, limiter.Names())
+		money   = payments.New(db, shop, writes)
+		stream  = feed.New(db, slog.Default())
+		hooks   = webhooks.New(db, slog.Default(), config.WebhookAllow)
+		api     = &httpapi.Server{
 			Lifetime: ctx, DB: db, Writes: writes,
 			Authenticate: callers.Authenticate, Admit: limiter.Admit, Unproven: limiter.Unproven, Log: config.Stderr,
 		}
 	)
 	routes := slices.Concat(
 		orderapi.New(db, shop, payments.PayDue).Routes(), money.Routes(), articles.New(db).Routes(), wallets.New(db).Routes(),
-		limiter.Routes(), leaseapi.New(db, locks).Routes(), callers.Routes(), stream.Routes(), hooks.Routes(),
-		stripe.New(money, config.StripeSecrets).Routes(),
-		statusRoutes(api, db, records), pageRoutes(),
+		limiter.Routes(), leaseapi.New(db, locks).Routes(), fulfillment.New(db, shop).Routes(), stock.New(db, shop.StockSource()).Routes(),
+		callers.Routes(), stream.Routes(), hooks.Routes(), stripe.New(money, config.StripeSecrets).Routes(),
+		reports.New(db).Routes(), erasure.New(db, shop, writes).Routes(), statusRoutes(api, db, records), pageRoutes(),
 	)
 	if err := limiter.Bind(routes); err != nil {
 		return nil, err
@@ -71,7 +77,7 @@ func assemble(ctx context.Context, config *Config, db *store.DB, records kv.Stor
 	return &app{
 		routes:  routes,
 		handler: withCORS(api, config.CORSOrigins),
-		workers: []func(context.Context){shop.Run, writes.Sweep, locks.Run, callers.Run, stream.Run, hooks.Run, paceGC},
+		workers: []func(context.Context){shop.Run, money.Run, writes.Sweep, locks.Run, callers.Run, stream.Run, hooks.Run, paceGC},
 		auth:    callers,
 	}, nil
 }

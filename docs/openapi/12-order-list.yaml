@@ -39,4 +39,10 @@
         default: {$ref: '#/components/responses/Problem'}
 #parameters
 #responses
+    Orders:
+      description: A page of orders, newest first, or an export of them all.
+      content:
+        application/json: {schema: {allOf: [{$ref: '#/components/schemas/Page'}, {properties: {data: {type: array, items: {$ref: '#/components/schemas/Order'}}}}]}}
+        application/x-ndjson: {schema: {type: string}}
+        text/csv: {schema: {type: string}}
 #schemas

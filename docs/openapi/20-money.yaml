@@ -272,6 +272,68 @@
         default: {$ref: '#/components/responses/Problem'}
 #parameters
 #responses
+    Payment:
+      description: The payment.
+      headers: {Idempotent-Replayed: {$ref: '#/components/headers/Replayed'}}
+      content: {application/json: {schema: {$ref: '#/components/schemas/Payment'}}}
+    PaymentCreated:
+      description: The new payment.
+      headers: {Location: {$ref: '#/components/headers/Location'}, Idempotent-Replayed: {$ref: '#/components/headers/Replayed'}}
+      content: {application/json: {schema: {$ref: '#/components/schemas/Payment'}}}
+    Refund:
+      description: The refund.
+      headers: {Idempotent-Replayed: {$ref: '#/components/headers/Replayed'}}
+      content: {application/json: {schema: {$ref: '#/components/schemas/Refund'}}}
+    RefundCreated:
+      description: The new refund.
+      headers: {Location: {$ref: '#/components/headers/Location'}, Idempotent-Replayed: {$ref: '#/components/headers/Replayed'}}
+      content: {application/json: {schema: {$ref: '#/components/schemas/Refund'}}}
+    Wallet:
+      description: The wallet.
+      headers: {Idempotent-Replayed: {$ref: '#/components/headers/Replayed'}}
+      content: {application/json: {schema: {$ref: '#/components/schemas/Wallet'}}}
+    WalletCreated:
+      description: The new wallet.
+      headers: {Location: {$ref: '#/components/headers/Location'}, Idempotent-Replayed: {$ref: '#/components/headers/Replayed'}}
+      content: {application/json: {schema: {$ref: '#/components/schemas/Wallet'}}}
+    Transfer:
+      description: The transfer.
+      headers: {Idempotent-Replayed: {$ref: '#/components/headers/Replayed'}}
+      content: {application/json: {schema: {$ref: '#/components/schemas/Transfer'}}}
+    TransferCreated:
+      description: The new transfer.
+      headers: {Location: {$ref: '#/components/headers/Location'}, Idempotent-Replayed: {$ref: '#/components/headers/Replayed'}}
+      content: {application/json: {schema: {$ref: '#/components/schemas/Transfer'}}}
+    Payments:
+      description: A page of payments, newest first, or an export of them all.
+      content:
+        application/json: {schema: {allOf: [{$ref: '#/components/schemas/Page'}, {properties: {data: {type: array, items: {$ref: '#/components/schemas/Payment'}}}}]}}
+        application/x-ndjson: {schema: {type: string}}
+        text/csv: {schema: {type: string}}
+    Refunds:
+      description: A page of refunds, newest first, or an export of them all.
+      content:
+        application/json: {schema: {allOf: [{$ref: '#/components/schemas/Page'}, {properties: {data: {type: array, items: {$ref: '#/components/schemas/Refund'}}}}]}}
+        application/x-ndjson: {schema: {type: string}}
+        text/csv: {schema: {type: string}}
+    Wallets:
+      description: A page of wallets, newest first, or an export of them all.
+      content:
+        application/json: {schema: {allOf: [{$ref: '#/components/schemas/Page'}, {properties: {data: {type: array, items: {$ref: '#/components/schemas/Wallet'}}}}]}}
+        application/x-ndjson: {schema: {type: string}}
+        text/csv: {schema: {type: string}}
+    Entries:
+      description: A page of entries, newest first, or an export of them all.
+      content:
+        application/json: {schema: {allOf: [{$ref: '#/components/schemas/Page'}, {properties: {data: {type: array, items: {$ref: '#/components/schemas/Entry'}}}}]}}
+        application/x-ndjson: {schema: {type: string}}
+        text/csv: {schema: {type: string}}
+    Transfers:
+      description: A page of transfers, newest first, or an export of them all.
+      content:
+        application/json: {schema: {allOf: [{$ref: '#/components/schemas/Page'}, {properties: {data: {type: array, items: {$ref: '#/components/schemas/Transfer'}}}}]}}
+        application/x-ndjson: {schema: {type: string}}
+        text/csv: {schema: {type: string}}
 #schemas
     Payment:
       description: An unmatched payment has no `order_id`. A wallet payment has the provider `wallet` and no `external_id`.

@@ -3,3 +3,4 @@
 #responses
 #schemas
     StockEventData: {not: {}}
+    StockLevel: {not: {}}

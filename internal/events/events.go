@@ -15,21 +15,43 @@ import (
 
 // The types of event.
 const (
-	OrderCreated      = "order.created"
-	OrderUpdated      = "order.updated"
-	OrderTransitioned = "order.transitioned"
-	PaymentRecorded   = "payment.recorded"
-	PaymentRefunded   = "payment.refunded"
-	ArticleCreated    = "article.created"
-	ArticleUpdated    = "article.updated"
-	ArticleDeleted    = "article.deleted"
-	TransferCreated   = "transfer.created"
+	OrderCreated          = "order.created"
+	OrderUpdated          = "order.updated"
+	OrderTransitioned     = "order.transitioned"
+	OrderFlagDismissed    = "order.flag_dismissed"
+	OrderShipmentCreated  = "order.shipment_created"
+	OrderShipmentUpdated  = "order.shipment_updated"
+	OrderShipmentReversed = "order.shipment_reversed"
+	OrderLinesCancelled   = "order.lines_cancelled"
+	OrderLinesReturned    = "order.lines_returned"
+	OrderReturnReversed   = "order.return_reversed"
+	OrderNoted            = "order.noted"
+	OrderErased           = "order.erased"
+	OrderImported         = "order.imported"
+	PaymentRecorded       = "payment.recorded"
+	PaymentRefunded       = "payment.refunded"
+	PaymentPending        = "payment.pending"
+	PaymentPendingEnded   = "payment.pending_ended"
+	PaymentReversed       = "payment.reversed"
+	PaymentRefundReversed = "payment.refund_reversed"
+	PaymentDisputed       = "payment.disputed"
+	PaymentDisputeClosed  = "payment.dispute_closed"
+	ArticleCreated        = "article.created"
+	ArticleUpdated        = "article.updated"
+	ArticleDeleted        = "article.deleted"
+	TransferCreated       = "transfer.created"
+	StockAdjusted         = "stock.adjusted"
+	DatabaseRestored      = "database.restored"
 )
 
 // Types lists every type of event.
 var Types = []string{
-	OrderCreated, OrderUpdated, OrderTransitioned, PaymentRecorded, PaymentRefunded,
-	ArticleCreated, ArticleUpdated, ArticleDeleted, TransferCreated,
+	OrderCreated, OrderUpdated, OrderTransitioned, OrderFlagDismissed,
+	OrderShipmentCreated, OrderShipmentUpdated, OrderShipmentReversed, OrderLinesCancelled, OrderLinesReturned, OrderReturnReversed,
+	OrderNoted, OrderErased, OrderImported,
+	PaymentRecorded, PaymentRefunded, PaymentPending, PaymentPendingEnded,
+	PaymentReversed, PaymentRefundReversed, PaymentDisputed, PaymentDisputeClosed,
+	ArticleCreated, ArticleUpdated, ArticleDeleted, TransferCreated, StockAdjusted, DatabaseRestored,
 }
 
 // Columns selects an Event.

@@ -55,6 +55,10 @@ func readersOf(kind string) access.Role {
 		return access.Readers | access.Customer | access.Warehouse
 	case "transfer":
 		return access.Readers | access.Customer
+	case "stock":
+		return access.Readers | access.Warehouse
+	case "database":
+		return access.Anyone
 	case "article":
 		return access.Readers | access.Editor
 	}

@@ -20,8 +20,9 @@ const (
 	maxNesting = 32
 	// MaxItems bounds a list that is a member of a body, such as an order's lines.
 	MaxItems = 1000
-	// maxTokens is above what 1,000 lines and 16 KiB of metadata can hold together. Decoding a name costs many times its bytes.
-	maxTokens = 1 << 15
+	// maxTokens is above what 1,000 lines, as they are read, and 16 KiB of metadata can hold together.
+	// Decoding a name costs many times its bytes.
+	maxTokens = 1 << 16
 )
 
 // Input is a pointer to the struct that a body decodes into.

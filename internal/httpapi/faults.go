@@ -86,6 +86,7 @@ func (f *Faults) RequiredName(pointer string, name Opt[string]) {
 
 // Currency checks a required ISO 4217 code, and puts it in upper case.
 func (f *Faults) Currency(pointer string, code *Opt[string]) {
+	code.Value = strings.TrimSpace(code.Value)
 	ascii := len(code.Value) == 3
 	code.Value = strings.ToUpper(code.Value)
 	if f.Required(pointer, code.Set) && (!ascii || !currency.IsValid(code.Value)) {

@@ -4,11 +4,8 @@ import (
 	"errors"
 	"slices"
 	"strconv"
-	"strings"
-	"time"
 
 	"orderd/internal/access"
-	"orderd/internal/store"
 )
 
 // Condition is one part of a list's WHERE.
@@ -83,22 +80,4 @@ func FlagFilter(sql string) Filter {
 		}
 		return Where("NOT (" + sql + ")"), nil
 	}
-}
-
-// TimeFilter binds the value, a time, to the ? in sql.
-func TimeFilter(sql string) Filter {
-	return func(value string) (Condition, error) {
-		// The + of an offset that was not percent-encoded arrives as a space.
-		at, err := ParseTime(strings.ReplaceAll(value, " ", "+"))
-		return Where(sql, at), err
-	}
-}
-
-// ParseTime reads an RFC 3339 time, with any offset.
-func ParseTime(text string) (store.Time, error) {
-	at, err := time.Parse(time.RFC3339, strings.ToUpper(text))
-	if year := at.UTC().Year(); err != nil || year < 0 || year > 9999 {
-		return 0, errors.New("must be an RFC 3339 time, like 2027-01-31T12:00:00Z")
-	}
-	return store.TimeOf(at), nil
 }

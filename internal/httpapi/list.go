@@ -38,6 +38,10 @@ type List[T any] struct {
 	OldestFirst bool
 	// Filters are the query parameters that narrow the list.
 	Filters map[string]Filter
+	// Time, unless empty, is the column that the parameters from and until bound.
+	Time string
+	// Amounts names the members that are money, in the row's member currency. A list that has any can be a spreadsheet.
+	Amounts []string
 }
 
 // listing is one request's walk through a list.
@@ -57,7 +61,11 @@ func (l *List[T]) Handler(db *store.DB) func(*Request) (Answer, error) {
 
 // Params returns the request's query parameters, which must be this list's.
 func (l *List[T]) Params(r *Request) (map[string]string, error) {
-	return r.Query(append(slices.Sorted(maps.Keys(l.Filters)), "limit", "cursor", "format")...)
+	known := append(slices.Sorted(maps.Keys(l.Filters)), "limit", "cursor", "format")
+	if l.Time != "" {
+		known = append(known, "from", "until", "time_zone")
+	}
+	return r.Query(known...)
 }
 
 // Answer serves a page, or an export, of the rows that meet scope and the request's filters.
@@ -86,6 +94,11 @@ func (l *List[T]) AnswerTo(ctx context.Context, params map[string]string, db *st
 			walk.where = append(walk.where, condition)
 		}
 	}
+	period, err := ParsePeriod(params)
+	if err != nil {
+		return Answer{}, err
+	}
+	walk.where = append(walk.where, period.Conditions(l.Time)...)
 	limit, err := Limit(params)
 	if err != nil {
 		return Answer{}, err
@@ -98,9 +111,12 @@ func (l *List[T]) AnswerTo(ctx context.Context, params map[string]string, db *st
 		return walk.page(ctx, limit)
 	case "csv", "ndjson":
 		return Answer{Stream: func(w http.ResponseWriter) error { return walk.export(ctx, w, format) }}, nil
-	default:
-		return Answer{}, problem.Invalid("", "The query parameter format must be json, csv or ndjson.")
+	case "xlsx":
+		if l.Amounts != nil {
+			return Answer{Stream: func(w http.ResponseWriter) error { return walk.exportSheet(ctx, w, period.Zone) }}, nil
+		}
 	}
+	return Answer{}, problem.Invalid("", "The query parameter format must be json, csv or ndjson, or xlsx for a list of amounts.")
 }
 
 // Limit returns the page size that a query asks for.

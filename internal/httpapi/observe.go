@@ -30,7 +30,7 @@ var (
 	}, []string{"method", "route", "status"})
 	latency = promauto.NewHistogramVec(prometheus.HistogramOpts{
 		Name: "orderd_http_request_duration_seconds", Help: "Time from a request's headers to its answer.",
-		Buckets: []float64{.0005, .001, .0025, .005, .01, .025, .05, .1, .25, .5, 1, 2.5, 10},
+		Buckets: []float64{.0005, .001, .0025, .005, .01, .025, .05, .1, .25, .5, 1, 2.5, 5, 10},
 	}, []string{"method", "route"})
 	conflicts = promauto.NewCounterVec(prometheus.CounterOpts{
 		Name: "orderd_conflicts_total", Help: "Requests refused with 409 or 412.",

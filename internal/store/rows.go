@@ -1,7 +1,9 @@
 package store
 
 import (
+	"database/sql/driver"
 	"reflect"
+	"slices"
 	"strings"
 
 	"orderd/problem"
@@ -74,4 +76,39 @@ func equal(a, b reflect.Value) bool {
 		return reflect.DeepEqual(a.Interface(), b.Interface())
 	}
 	return a.Equal(b)
+}
+
+// Bool is 0 or 1 in SQL, on both engines.
+type Bool bool //nolint:recvcheck // Scan needs a pointer
+
+// Scan implements sql.Scanner.
+func (b *Bool) Scan(src any) error {
+	*b = src == int64(1)
+	return nil
+}
+
+// Value implements driver.Valuer.
+func (b Bool) Value() (driver.Value, error) {
+	if b {
+		return int64(1), nil
+	}
+	return int64(0), nil
+}
+
+// Has reports whether word is in the list.
+func (w Words) Has(word string) bool { return w != "" && slices.Contains(w.List(), word) }
+
+// With returns the list with word in it, or without it.
+func (w Words) With(word string, present bool) Words {
+	if w.Has(word) == present {
+		return w
+	}
+	others := slices.DeleteFunc(w.List(), func(other string) bool { return other == word })
+	return Words(strings.Join(others, ",")).Add(word, present)
+}
+
+// UnmarshalJSON keeps the value as it is.
+func (j *JSON) UnmarshalJSON(value []byte) error {
+	*j = JSON(value)
+	return nil
 }

@@ -18,7 +18,9 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/stripe/stripe-go/v85/webhook"
 
+	"orderd/app/erasure"
 	"orderd/articles"
+	"orderd/fulfillment"
 	"orderd/internal/auth"
 	"orderd/internal/commit"
 	"orderd/internal/feed"
@@ -33,6 +35,8 @@ import (
 	orderapi "orderd/orders/api"
 	"orderd/payments"
 	"orderd/payments/stripe"
+	"orderd/reports"
+	"orderd/stock"
 	"orderd/wallets"
 	"orderd/workflow"
 )
@@ -53,12 +57,15 @@ func newShop(t *testing.T, db *store.DB) *shop {
 	callers, locks := auth.New(db, adminKey, nil), leases.New(db, records, time.Second)
 	writes := commit.New(db, locks, records)
 	api := &httpapi.Server{Lifetime: t.Context(), DB: db, Writes: writes, Authenticate: callers.Authenticate, Log: io.Discard}
-	s := &shop{t, api, orders.New(db, workflow.Builtin(), writes, payments.RefundWallets)}
+	service, err := orders.New(t.Context(), db, workflow.Builtin(), writes, payments.RefundWallets)
+	require.NoError(t, err)
+	s := &shop{t, api, service}
 	money := payments.New(db, s.orders, writes)
 	s.api.Mount(slices.Concat(
 		orderapi.New(db, s.orders, payments.PayDue).Routes(), money.Routes(), articles.New(db).Routes(), wallets.New(db).Routes(),
 		leaseapi.New(db, locks).Routes(), callers.Routes(), feed.New(db, log).Routes(), webhooks.New(db, log, nil).Routes(),
-		stripe.New(money, []string{stripeSecret}).Routes()))
+		fulfillment.New(db, service).Routes(), stock.New(db, service.StockSource()).Routes(), reports.New(db).Routes(),
+		erasure.New(db, service, writes).Routes(), stripe.New(money, []string{stripeSecret}).Routes()))
 	return s
 }
 

@@ -159,7 +159,9 @@ func (s *saboteur) fireTimers(ctx context.Context) {
 	require.NoError(s.shop.t, err)
 	records := kv.NewMemory()
 	defer records.Close()
-	orders.New(db, flow, commit.New(db, leases.New(db, records, time.Second), records), payments.RefundWallets).Run(ctx)
+	service, err := orders.New(ctx, db, flow, commit.New(db, leases.New(db, records, time.Second), records), payments.RefundWallets)
+	require.NoError(s.shop.t, err)
+	service.Run(ctx)
 	assert.Greater(s.shop.t, passes, 1)
 }
 

@@ -34,16 +34,15 @@ func New(db *store.DB, shop *orders.Service, payDue func(e *orders.Edit, walletI
 
 // Routes returns the routes of orders and the workflow.
 func (s *Service) Routes() []httpapi.Route {
-	return []httpapi.Route{
+	return append([]httpapi.Route{
 		// The workflow says who may apply what.
 		{Method: "POST", Path: "/orders/{id}/apply/{transition}", Roles: access.Anyone, Handle: s.apply},
 		{Method: "POST", Path: "/orders", Roles: access.Backend, Handle: s.create},
-		{Method: "GET", Path: "/orders", Roles: Viewers, Handle: s.list},
 		{Method: "GET", Path: "/orders/{id}", Roles: Viewers, Handle: s.get},
-		{Method: "PATCH", Path: "/orders/{id}", Roles: access.Backend, Handle: s.patch},
+		{Method: "PATCH", Path: "/orders/{id}", Roles: access.Backend | access.Support, Handle: s.patch},
 		{Method: "GET", Path: "/orders/{id}/history", Roles: Viewers, Handle: s.history},
 		{Method: "GET", Path: "/workflow", Roles: access.Anyone, Handle: s.workflow},
-	}
+	}, s.supportRoutes()...)
 }
 
 func (s *Service) get(r *httpapi.Request) (httpapi.Answer, error) {

@@ -21,7 +21,7 @@ type applyInput struct {
 
 func (in *applyInput) Check(f *httpapi.Faults) {
 	f.Text("/reason", in.Reason, httpapi.MaxNote)
-	checkMetadata(f, in.Metadata)
+	CheckMetadata(f, in.Metadata)
 }
 
 func (s *Service) apply(r *httpapi.Request) (httpapi.Answer, error) {

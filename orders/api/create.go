@@ -9,35 +9,50 @@ import (
 	"orderd/orders"
 )
 
-type createInput struct {
-	Currency   httpapi.Opt[string] `json:"currency"`
-	Lines      []lineInput         `json:"lines"`
-	CustomerID *string             `json:"customer_id"`
-	Reference  *string             `json:"reference"`
-	Metadata   *jsontext.Value     `json:"metadata"`
-
-	priced priced
+// NewOrder is an order as it is sent to be created.
+type NewOrder struct {
+	Currency    httpapi.Opt[string] `json:"currency"`
+	Lines       []LineInput         `json:"lines"`
+	TaxIncluded httpapi.Opt[bool]   `json:"tax_included"`
+	CustomerID  *string             `json:"customer_id"`
+	Reference   *string             `json:"reference"`
+	Contact     *ContactInput       `json:"contact"`
+	Metadata    *jsontext.Value     `json:"metadata"`
 }
 
-func (in *createInput) Check(f *httpapi.Faults) {
+// Check implements httpapi.Input.
+func (in *NewOrder) Check(f *httpapi.Faults) {
 	f.Currency("/currency", &in.Currency)
-	in.priced = price(f, in.Lines)
+	checkLines(f, in.Lines)
 	f.Name("/customer_id", in.CustomerID)
 	f.Name("/reference", in.Reference)
-	checkMetadata(f, in.Metadata)
-	if in.Metadata == nil {
-		in.Metadata = new(jsontext.Value("{}"))
+	in.Contact.Check(f)
+	CheckMetadata(f, in.Metadata)
+}
+
+// Order returns the order that the checked input describes.
+func (in *NewOrder) Order() (o *orders.Order, err error) {
+	o = &orders.Order{
+		CustomerID: in.CustomerID, Reference: in.Reference, Currency: in.Currency.Value, Metadata: "{}",
+		TaxIncluded: store.Bool(in.TaxIncluded.Value || !in.TaxIncluded.Set),
 	}
+	if in.Metadata != nil {
+		o.Metadata = store.JSON(*in.Metadata)
+	}
+	if o.Contact, err = in.Contact.Merge("{}"); err != nil {
+		return nil, err
+	}
+	return o, setLines(o, in.Lines)
 }
 
 func (s *Service) create(r *httpapi.Request) (httpapi.Answer, error) {
-	var in createInput
+	var in NewOrder
 	if err := r.Decode(&in); err != nil {
 		return httpapi.Answer{}, err
 	}
-	o := &orders.Order{
-		CustomerID: in.CustomerID, Reference: in.Reference, Currency: in.Currency.Value,
-		Lines: in.priced.lines, Total: in.priced.total, Metadata: store.JSON(*in.Metadata),
+	o, err := in.Order()
+	if err != nil {
+		return httpapi.Answer{}, err
 	}
 	return r.Write(func(call *commit.Call) error { return s.orders.Create(r.Context(), call, o) }, func() httpapi.Answer {
 		return httpapi.Created("/orders", o.ID, newView(o, s.orders.Flow, r.Caller)).WithVersion(o.Version)

@@ -21,7 +21,7 @@ func FuzzOrderBodies(f *testing.F) {
 		f.Add(seed)
 	}
 	db := withCart(f, sqlitePath(f))
-	n := newNode(db)
+	n := newNode(f, db)
 	f.Fuzz(func(t *testing.T, body string) {
 		order := n.send("POST", "/orders", oneMug).Header().Get("Location")
 		for _, route := range []string{"POST /orders", "PATCH " + order, "POST " + order + "/apply/checkout"} {
@@ -32,8 +32,9 @@ func FuzzOrderBodies(f *testing.F) {
 		}
 		var wrong int
 		require.NoError(t, db.Snapshot(t.Context(), func(from store.Reader) error {
-			return from.Get(&wrong, `SELECT count(*) FROM (SELECT total, lines FROM orders ORDER BY id DESC LIMIT 2)
-				WHERE total <> (SELECT COALESCE(sum((value ->> 'quantity') * (value ->> 'unit_price')), 0) FROM json_each(lines))`)
+			return from.Get(&wrong, `SELECT count(*) FROM (SELECT total, tax_included, lines FROM orders ORDER BY id DESC LIMIT 2)
+				WHERE total <> (SELECT COALESCE(sum((value ->> 'quantity') * (value ->> 'unit_price') - COALESCE(value ->> 'discount', 0)
+					+ (1 - tax_included) * COALESCE(value ->> 'tax', 0)), 0) FROM json_each(lines))`)
 		}))
 		require.Zero(t, wrong)
 	})

@@ -60,3 +60,7 @@ func chooseIndex(params map[string]string, caller *access.Caller) []httpapi.Cond
 	}
 	return nil
 }
+
+func (s *Service) supportRoutes() []httpapi.Route {
+	return []httpapi.Route{{Method: "GET", Path: "/orders", Roles: Viewers, Handle: s.list}}
+}

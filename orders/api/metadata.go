@@ -12,9 +12,9 @@ import (
 
 const maxMetadata = 16 << 10
 
-// checkMetadata checks metadata that may be absent. It first drops white space and needless escapes,
+// CheckMetadata checks metadata that may be absent. It first drops white space and needless escapes,
 // so that the limit does not depend on how the client encodes. Numbers stay exactly as they were written.
-func checkMetadata(f *httpapi.Faults, metadata *jsontext.Value) {
+func CheckMetadata(f *httpapi.Faults, metadata *jsontext.Value) {
 	switch {
 	case metadata == nil:
 	case metadata.Kind() != '{' || metadata.Format() != nil:

@@ -1,9 +1,11 @@
 package api
 
 import (
+	"slices"
+
 	"github.com/go-json-experiment/json/jsontext"
 
-	"orderd/internal/events"
+	"orderd/internal/access"
 	"orderd/internal/httpapi"
 	"orderd/internal/store"
 	"orderd/orders"
@@ -11,25 +13,27 @@ import (
 )
 
 type patchInput struct {
-	Version    httpapi.Opt[int64]               `json:"version"`
-	Lines      httpapi.Nullable[[]lineInput]    `json:"lines"`
-	CustomerID httpapi.Nullable[string]         `json:"customer_id"`
-	Reference  httpapi.Nullable[string]         `json:"reference"`
-	Metadata   httpapi.Nullable[jsontext.Value] `json:"metadata"`
-	DueAt      httpapi.Nullable[string]         `json:"due_at"`
+	Version     httpapi.Opt[int64]               `json:"version"`
+	Lines       httpapi.Nullable[[]LineInput]    `json:"lines"`
+	TaxIncluded httpapi.Opt[bool]                `json:"tax_included"`
+	Contact     httpapi.Nullable[ContactInput]   `json:"contact"`
+	CustomerID  httpapi.Nullable[string]         `json:"customer_id"`
+	Reference   httpapi.Nullable[string]         `json:"reference"`
+	Metadata    httpapi.Nullable[jsontext.Value] `json:"metadata"`
+	DueAt       httpapi.Nullable[string]         `json:"due_at"`
 
-	priced priced
-	dueAt  *store.Time
+	dueAt *store.Time
 }
 
 func (in *patchInput) Check(f *httpapi.Faults) {
 	if in.Lines.Value == nil {
-		in.Lines.Value = new([]lineInput)
+		in.Lines.Value = new([]LineInput)
 	}
-	in.priced = price(f, *in.Lines.Value)
+	checkLines(f, *in.Lines.Value)
 	f.Name("/customer_id", in.CustomerID.Value)
 	f.Name("/reference", in.Reference.Value)
-	checkMetadata(f, in.Metadata.Value)
+	in.Contact.Value.Check(f)
+	CheckMetadata(f, in.Metadata.Value)
 	if in.DueAt.Value != nil {
 		at, err := httpapi.ParseTime(*in.DueAt.Value)
 		if err != nil {
@@ -48,17 +52,21 @@ func (s *Service) patch(r *httpapi.Request) (httpapi.Answer, error) {
 	if err != nil {
 		return httpapi.Answer{}, err
 	}
+	if r.Caller.Role == access.Support && (in.Lines.Set || in.TaxIncluded.Set || in.CustomerID.Set || in.Metadata.Set) {
+		return httpapi.Answer{}, problem.Forbidden.New("The role support may change only contact, reference and due_at.")
+	}
 	return UpdateAndShow(r, s.orders, version, in.apply)
 }
 
-func (in *patchInput) apply(e *orders.Edit) error {
-	if (in.Lines.Set || in.CustomerID.Set) && !e.Flow.Editable(e.Status) {
-		return problem.NotEditable.New("The lines and the customer cannot change while the order is %s.", e.Status)
-	}
-	if in.Lines.Set {
-		e.Lines, e.Total = in.priced.lines, in.priced.total
+func (in *patchInput) apply(e *orders.Edit) (err error) {
+	if err := in.applyLines(e); err != nil {
+		return err
 	}
 	if in.CustomerID.Set {
+		// A guest who signs up afterwards may be given the order.
+		if e.CustomerID != nil && !e.Flow.Editable(e.Status) {
+			return problem.NotEditable.New("The customer cannot change while the order is %s.", e.Status)
+		}
 		if err := e.SetCustomer(in.CustomerID.Value); err != nil {
 			return err
 		}
@@ -71,13 +79,35 @@ func (in *patchInput) apply(e *orders.Edit) error {
 			return err
 		}
 	}
+	if in.Contact.Set {
+		if e.Contact, err = in.Contact.Value.Merge(e.Contact); err != nil {
+			return err
+		}
+	}
 	if in.Metadata.Set {
 		if err := mergeMetadata(e.Order, in.Metadata.Value); err != nil {
 			return err
 		}
 	}
-	e.Record(events.OrderUpdated, map[string]store.Words{"changed_fields": e.Changed()})
+	e.RecordUpdate()
 	return nil
+}
+
+func (in *patchInput) applyLines(e *orders.Edit) error {
+	switch {
+	case !in.Lines.Set && !in.TaxIncluded.Set:
+		return nil
+	case !e.Flow.Editable(e.Status):
+		return problem.NotEditable.New("The lines cannot change while the order is %s.", e.Status)
+	case e.Lines.Fixed():
+		return problem.NotEditable.New("The lines cannot change once a unit has been shipped or cancelled.")
+	case in.TaxIncluded.Set:
+		e.TaxIncluded = store.Bool(in.TaxIncluded.Value)
+	}
+	if in.Lines.Set {
+		return setLines(e.Order, *in.Lines.Value)
+	}
+	return e.SetLines(slices.Clone(e.Lines))
 }
 
 func mergeMetadata(o *orders.Order, patch *jsontext.Value) error {

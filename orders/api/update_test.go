@@ -45,10 +45,12 @@ type node struct {
 	records kv.Store
 }
 
-func newNode(db *store.DB) *node {
+func newNode(tb testing.TB, db *store.DB) *node {
+	tb.Helper()
 	records := kv.NewMemory()
 	writes := commit.New(db, leases.New(db, records, patience), records)
-	shop := orders.New(db, workflow.Builtin(), writes, nil)
+	shop, err := orders.New(tb.Context(), db, workflow.Builtin(), writes, nil)
+	require.NoError(tb, err)
 	n := &node{shop, db, &httpapi.Server{
 		DB: db, Writes: writes, Log: io.Discard,
 		Authenticate: func(context.Context, string) (*access.Caller, error) {
@@ -82,7 +84,7 @@ func withCart(tb testing.TB, source string, statements ...string) *store.DB {
 	for _, statement := range statements {
 		require.NoError(tb, db.Write(tb.Context(), func(tx *store.Tx) error { return tx.Exec(statement) }))
 	}
-	created := newNode(db).send("POST", "/orders", oneMug)
+	created := newNode(tb, db).send("POST", "/orders", oneMug)
 	require.Equal(tb, "/orders/1", created.Header().Get("Location"), created.Body)
 	return db
 }
@@ -101,14 +103,14 @@ func TestTheOrderIsReadOnlyOnceTheRequestHasItsLock(t *testing.T) {
 	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
 		db := withCart(t, sqlitePath(t))
-		n, paid := newNode(db), make(chan *httptest.ResponseRecorder, 1)
+		n, paid := newNode(t, db), make(chan *httptest.ResponseRecorder, 1)
 		held, err := lockmgr.NewManager(n.records).Acquire(t.Context(), "order:1", patience, 0)
 		require.NoError(t, err)
 		go func() { paid <- n.send("POST", "/orders/1/apply/pay", "") }()
 		synctest.Wait()
 		require.Empty(t, paid, "it did not wait for the lock")
 
-		require.Equal(t, 200, newNode(db).send("POST", "/orders/1/apply/checkout", "").Code)
+		require.Equal(t, 200, newNode(t, db).send("POST", "/orders/1/apply/checkout", "").Code)
 		require.NoError(t, held.Release(t.Context()))
 		answer := <-paid
 		assert.Equal(t, 200, answer.Code, answer.Body)
@@ -118,8 +120,8 @@ func TestTheOrderIsReadOnlyOnceTheRequestHasItsLock(t *testing.T) {
 func TestTheOrderIsReadOnlyOnceTheTransactionHasItsLock(t *testing.T) {
 	t.Parallel()
 	db := withCart(t, testservers.PostgresURL(t))
-	n, paid := newNode(db), make(chan *httptest.ResponseRecorder, 1)
-	_, err := newNode(db).Update(t.Context(), byTest, 1, func(e *orders.Edit) error {
+	n, paid := newNode(t, db), make(chan *httptest.ResponseRecorder, 1)
+	_, err := newNode(t, db).Update(t.Context(), byTest, 1, func(e *orders.Edit) error {
 		go func() { paid <- n.send("POST", "/orders/1/apply/pay", "") }()
 		assert.Eventually(t, func() bool {
 			waits, _ := db.Read(t.Context()).Find(new(int), `SELECT 1 FROM pg_locks JOIN pg_database d ON d.oid = database
@@ -149,11 +151,11 @@ func TestTheVersionGuardAloneStopsALostUpdate(t *testing.T) {
 		t.Parallel()
 		const grantEveryLock = `CREATE OR REPLACE FUNCTION orderd_wait(lock_name TEXT, wait_ms BIGINT) RETURNS void LANGUAGE sql AS ''`
 		db := withCart(t, testservers.PostgresURL(t), dropHistoryIndex, grantEveryLock)
-		n := newNode(db)
+		n := newNode(t, db)
 		var read []int64
 		_, err := n.Update(t.Context(), byTest, 1, func(e *orders.Edit) error {
 			if read = append(read, e.Version); len(read) == 1 {
-				assert.Equal(t, 200, newNode(db).send("PATCH", "/orders/1", rival).Code)
+				assert.Equal(t, 200, newNode(t, db).send("PATCH", "/orders/1", rival).Code)
 			}
 			return merge(e, `{"slow": 1}`)
 		})
@@ -166,7 +168,7 @@ func TestTheVersionGuardAloneStopsALostUpdate(t *testing.T) {
 	// With one writer nothing can come between a write's read and its UPDATE, so the write plays its own rival, at every try.
 	t.Run("sqlite", func(t *testing.T) {
 		t.Parallel()
-		n := newNode(withCart(t, sqlitePath(t), dropHistoryIndex))
+		n := newNode(t, withCart(t, sqlitePath(t), dropHistoryIndex))
 		before := n.order(t)
 		_, err := n.Update(t.Context(), byTest, 1, func(e *orders.Edit) error {
 			return errors.Join(e.Tx.Exec(`UPDATE orders SET version = version + 1`), merge(e, `{"slow": 1}`))

@@ -7,7 +7,7 @@ CREATE TABLE orders (
     currency        TEXT NOT NULL,
     total           orderd_sum NOT NULL,
     amount_paid     orderd_sum NOT NULL DEFAULT 0,
-    amount_refunded BIGINT NOT NULL DEFAULT 0 CHECK (amount_refunded BETWEEN 0 AND amount_paid),
+    amount_refunded orderd_sum NOT NULL DEFAULT 0,
     provider_held   BIGINT NOT NULL DEFAULT 0,
     foreign_held    BIGINT NOT NULL DEFAULT 0,
     settlement      TEXT NOT NULL DEFAULT '',
@@ -18,7 +18,22 @@ CREATE TABLE orders (
     updated_at      BIGINT NOT NULL,
     metadata        TEXT NOT NULL,
     lines           TEXT NOT NULL,
-    frequent        BIGINT NOT NULL DEFAULT 0
+    frequent        BIGINT NOT NULL DEFAULT 0,
+    contact           TEXT NOT NULL DEFAULT '{}',
+    key_prefix        TEXT NOT NULL DEFAULT '',
+    last_line         BIGINT NOT NULL DEFAULT 0,
+    tax_included      BIGINT NOT NULL DEFAULT 1,
+    fulfillment       TEXT NOT NULL DEFAULT 'none',
+    amount_cancelled  BIGINT NOT NULL DEFAULT 0,
+    amount_returned   BIGINT NOT NULL DEFAULT 0,
+    amount_pending    BIGINT NOT NULL DEFAULT 0,
+    pending_payments  BIGINT NOT NULL DEFAULT 0,
+    disputes          BIGINT NOT NULL DEFAULT 0,
+    claimed           BIGINT NOT NULL DEFAULT 0,
+    paid_before_claim BIGINT NOT NULL DEFAULT 0,
+    marks             TEXT NOT NULL DEFAULT '',
+    dismissed         TEXT NOT NULL DEFAULT '',
+    CONSTRAINT orders_net CHECK (amount_cancelled >= 0 AND amount_returned >= 0 AND amount_cancelled + amount_returned <= total)
 );
 CREATE UNIQUE INDEX orders_reference ON orders (reference) WHERE reference IS NOT NULL;
 
@@ -27,6 +42,7 @@ CREATE INDEX orders_status    ON orders (status, created_at, id);
 CREATE INDEX orders_customer  ON orders (customer_id, frequent, created_at, id) WHERE customer_id IS NOT NULL;
 CREATE INDEX orders_frequent  ON orders (status, customer_id, created_at, id) WHERE frequent = 1;
 CREATE INDEX orders_attention ON orders (created_at, id) WHERE attention <> '';
+CREATE INDEX orders_partial   ON orders (created_at, id) WHERE fulfillment = 'partial';
 CREATE INDEX orders_timer     ON orders (timer_at, id) WHERE timer_at IS NOT NULL;
 
 CREATE TABLE articles (
