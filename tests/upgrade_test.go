@@ -73,13 +73,13 @@ func TestAnUpgradedShopGivesTheSameAnswers(t *testing.T) {
 		assert.Greater(t, c.Admin().Post("/locks/next", `{"ttl_ms": 1000}`).Want(201).Int("fence"), 1)
 		requireVerified(t, c)
 
-		log := ""
+		var log strings.Builder
 		for _, node := range c.Nodes {
 			node.Terminate()
-			log += node.Log()
+			log.WriteString(node.Log())
 		}
-		assert.Equal(t, 1, strings.Count(log, `"upgraded the database"`), "nodes that start together take turns")
-		assert.Contains(t, log, `"upgrade step"`)
+		assert.Equal(t, 1, strings.Count(log.String(), `"upgraded the database"`), "nodes that start together take turns")
+		assert.Contains(t, log.String(), `"upgrade step"`)
 	})
 }
 
@@ -188,7 +188,11 @@ func TestANodeOfTheOldReleaseCanWriteNoMore(t *testing.T) {
 	const newWallet = `INSERT INTO wallets (customer_id, currency) VALUES ($1, 'EUR')`
 	_, err := old.Exec(t.Context(), newWallet, "before")
 	require.NoError(t, err)
-	var tables []struct{ Name, Column string } // each table that 0.1 writes, with one of its columns
+	// Each table that 0.1 writes, with one of its columns.
+	var tables []struct {
+		Name   string `db:"name"`
+		Column string `db:"column"`
+	}
 	require.NoError(t, c.SQL().Select(&tables, `SELECT table_name AS name, column_name AS column FROM information_schema.columns
 		WHERE table_schema = 'public' AND ordinal_position = 1 AND table_name <> 'schema_format'`))
 	require.Len(t, tables, 17)
@@ -200,7 +204,9 @@ func TestANodeOfTheOldReleaseCanWriteNoMore(t *testing.T) {
 		require.ErrorContains(t, err, refusal)
 		for _, table := range tables {
 			for _, write := range []string{
-				`INSERT INTO ` + table.Name + ` DEFAULT VALUES`, `UPDATE ` + table.Name + ` SET ` + table.Column + ` = DEFAULT`, `DELETE FROM ` + table.Name,
+				`INSERT INTO ` + table.Name + ` DEFAULT VALUES`,
+				`UPDATE ` + table.Name + ` SET ` + table.Column + ` = DEFAULT`,
+				`DELETE FROM ` + table.Name,
 			} {
 				_, err = conn.Exec(t.Context(), write)
 				// The ledger's own trigger may refuse first, and a table or a column may be gone.

@@ -103,6 +103,26 @@ var plants = []plant{
 		"internal/store", "TestPositionsFollowCommitsNotIds",
 	},
 	{
+		"an upgrade commits as it goes", "internal/store/postgres/setup.go",
+		[]edit{{"From: format, Script: script,", `From: format, Script: func(sql string) error { return script(sql + ";COMMIT;BEGIN") },`}},
+		"internal/store/migrations", "TestAnUpgradeKilledAtAnyStatementLeavesPostgresAsItWas",
+	},
+	{
+		"an upgrade leaves foreign keys off", "internal/store/sqlite/upgrade.go",
+		[]edit{{"return w.setPragmas(ctx, false)", "return nil"}},
+		"internal/store/migrations", "TestForeignKeysHoldAgainRightAfterAnUpgrade",
+	},
+	{
+		"an upgrade keeps the old fingerprints", "internal/store/migrations/2/15-idempotency.sqlite.sql",
+		[]edit{{"= x''", "= fingerprint"}},
+		"tests", "TestAnUpgradedShopGivesTheSameAnswers",
+	},
+	{
+		"an upgrade lets old nodes write", "internal/store/migrations/2/98-old-nodes.postgres.sql",
+		[]edit{{"INSERT OR UPDATE OR DELETE", "INSERT OR UPDATE"}},
+		"tests", "TestANodeOfTheOldReleaseCanWriteNoMore",
+	},
+	{
 		"the key is stored outside the transaction", "internal/commit/commit.go",
 		[]edit{{
 			"return call.Key.remember(tx, call.Respond)\n\t})",

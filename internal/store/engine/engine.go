@@ -58,7 +58,7 @@ func Get(ctx context.Context, from Session, dest any, query string, args ...any)
 // Rows calls use with a query's result, and closes it afterwards.
 func Rows(ctx context.Context, from Session, query string, args []any, use func(*sqlx.Rows) error) error {
 	return from.Run(ctx, query, func(ctx context.Context, s Statement) error {
-		rows, err := s.QueryxContext(ctx, args...)
+		rows, err := s.QueryxContext(ctx, args...) //nolint:sqlclosecheck // closed below
 		if err != nil {
 			return err
 		}

@@ -22,8 +22,8 @@ func (c Config) CheckFormat(name string, found int) error {
 	case found > migrations.Format:
 		return fmt.Errorf("%s was written by a newer orderd (format %d; this build knows %d): upgrade orderd", name, found, migrations.Format)
 	case found < migrations.Format && !c.Create && !c.AnyFormat:
-		return fmt.Errorf("%s was written by an older orderd (format %d; this build needs %d): start `orderd serve` on it once, which upgrades it",
-			name, found, migrations.Format)
+		return fmt.Errorf("%s was written by an older orderd (format %d; this build needs %d): "+
+			"start `orderd serve` on it once, which upgrades it", name, found, migrations.Format)
 	}
 	return nil
 }

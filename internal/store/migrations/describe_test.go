@@ -93,7 +93,7 @@ func contentOf(t *testing.T, db *sqlx.DB) []string {
 }
 
 func rowsOf(t *testing.T, db *sqlx.DB, table string) (lines []string) {
-	rows, err := db.Queryx(`SELECT * FROM ` + table) //nolint:unqueryvet // every column is compared
+	rows, err := db.Queryx(`SELECT * FROM ` + table) //nolint:unqueryvet,sqlclosecheck // all columns; closed below
 	require.NoError(t, err)
 	defer rows.Close()
 	for rows.Next() {

@@ -71,6 +71,6 @@ func (u Upgrade) Run(ctx context.Context) error {
 	if err := u.Finish(); err != nil {
 		return fmt.Errorf("the upgrade failed in its last step: %w", err)
 	}
-	slog.InfoContext(ctx, "upgraded the database", "format", Format, "seconds", time.Since(started).Round(time.Millisecond).Seconds())
+	slog.InfoContext(ctx, "upgraded the database", "format", Format, "seconds", int(time.Since(started).Seconds()))
 	return nil
 }

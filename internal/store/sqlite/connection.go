@@ -47,7 +47,7 @@ func (c *connection) prepare(ctx context.Context, query string) (*statement, err
 	}
 	defer probe.Close()
 	s := &statement{readOnly: probe.(*sqlite3.SQLiteStmt).Readonly()} //nolint:forcetypeassert // the driver has no other
-	if s.Stmt, err = c.conn.PreparexContext(ctx, query); err != nil { //nolint:sqlclosecheck // close does
+	if s.Stmt, err = c.conn.PreparexContext(ctx, query); err != nil {
 		return nil, err
 	}
 	c.statements[query] = s

@@ -80,7 +80,7 @@ func (e *DB) Tables(ctx context.Context) (tables []string, err error) {
 		// A table's depth is its longest chain of foreign keys. The bound would end a cycle.
 		return empty.SelectContext(ctx, &tables, `
 			WITH RECURSIVE chain (name, reached, depth) AS (
-				SELECT name, name, 0 FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%'
+				SELECT name, name AS reached, 0 FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%'
 				UNION SELECT name, k."table", depth + 1 FROM chain, pragma_foreign_key_list(reached) k WHERE k."table" <> reached AND depth < 100
 			) SELECT name FROM chain GROUP BY name ORDER BY max(depth), name`)
 	})
