@@ -31,7 +31,7 @@ function release({ name, holders }) {
     title: `Release ${name}?`,
     confirm: "Release lock",
     kind: "primary bad",
-    body: html`<p>It is held by <strong>${actorsOf(holders)}</strong>, who may still be at work and will find out only at the next request.</p>`,
+    body: html`<p>This takes the lock from <strong>${actorsOf(holders)}</strong>, who may still be at work and will find out only at the next request.</p>`,
     submit: () => api.delete(`/locks/${encodeURIComponent(name)}`, { force: true, fence: holders.at(-1)?.fence }).catch((error) => {
       if (!(error instanceof Conflict)) throw error;
       throw new Error(`The lock has changed hands, so nothing was released. It is now held by ${actorsOf(error.current.holders)}.`);

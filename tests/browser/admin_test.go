@@ -54,14 +54,14 @@ func TestReleaseSparesTheNextHolderOfALock(t *testing.T) {
 	c := start(t, harness.Options{})
 	first, next := c.Key("worker-1", "backend"), c.Key("worker-2", "backend")
 	token := first.Post("/locks/import", harness.M{"ttl_ms": 600_000}).Want(201).Str("token")
-	b := signIn(t, c, c.Admin(), "/locks").expectLog("409").click("Release").see("It is held by worker-1")
+	b := signIn(t, c, c.Admin(), "/locks").expectLog("409").click("Release").see("takes the lock from worker-1")
 
 	first.With("Lock-Token", token).Delete("/locks/import").Want(204)
 	next.Post("/locks/import", harness.M{"ttl_ms": 600_000}).Want(201)
 	b.click("Release lock").see("nothing was released. It is now held by worker-2").audit("a refused release")
 	c.Admin().Get("/locks/import").Has(`{"holders": [{"actor": "worker-2"}]}`)
 
-	b.click("Back").see("worker-2").click("Release").see("It is held by worker-2").click("Release lock").see("No locks are held")
+	b.click("Back").see("worker-2").click("Release").see("takes the lock from worker-2").click("Release lock").see("No locks are held")
 }
 
 func TestTheWebhookPageTellsOfAnOutageAndRetriesAll(t *testing.T) {
