@@ -49,7 +49,7 @@ func TestTheLastAdminKeyIsRevokedOnlyByTheCommand(t *testing.T) {
 	t.Parallel()
 	harness.EachPrivate(t, harness.Options{Setups: bothEngines, Env: []string{"ORDERD_ADMIN_KEY="}}, func(t *testing.T, c *harness.Cluster) {
 		create := func() harness.Client {
-			return c.Bearer(strings.TrimSpace(c.Run("keys", "create", "boss", "--role", "admin").Stdout)).Unchecked()
+			return c.Bearer(strings.TrimSpace(c.Run("keys", "create", "boss", "--role", "admin").Stdout))
 		}
 		second := create()
 		second.Post("/keys", `{"name": "shop", "role": "backend"}`).Want(201)

@@ -23,7 +23,7 @@ func TestAForcedReleaseSparesAHolderThatTheAdminHasNotSeen(t *testing.T) {
 			next := admin.Post(lock, request).Want(201)
 			held := admin.Get(lock).Value("")
 
-			admin.Unchecked().Delete(force(seen)).Problem(409, "conflict").Has(harness.M{"current": held})
+			admin.Delete(force(seen)).Problem(409, "conflict").Has(harness.M{"current": held})
 			for _, query := range []string{"?force=true&fence=", "?force=true&fence=0", "?force=true&fence=x", "?fence=1"} {
 				admin.With("Lock-Token", next.Str("token")).Delete(lock+query).Problem(400, "invalid-request")
 			}

@@ -190,6 +190,19 @@ func TestAFailingReceiverDelaysNoOtherAndMissesNothing(t *testing.T) {
 	})
 }
 
+func TestOnlyAWebhookThatNamesImportsGetsThem(t *testing.T) {
+	t.Parallel()
+	harness.EachPrivate(t, loopbackWebhooks, func(t *testing.T, c *harness.Cluster) {
+		all, naming := newHookReceiver(t, c, nil), newHookReceiver(t, c, nil, "order.imported")
+		c.Exec(`INSERT INTO events (type, subject, version, changed, actor, request_id, at, data)
+			VALUES ('order.imported', 'order:900', 1, '', 'import', 'r', 1, '{}')`)
+		c.Order("cart")
+		assert.Equal(t, "order:900", naming.await(t, 1)[0].Subject)
+		all.await(t, 1)
+		assert.Equal(t, []string{"order:1"}, harness.Strs(c.Admin().All(all.path+"/deliveries"), "subject"))
+	})
+}
+
 func postArticles(t *testing.T, c *harness.Cluster, n int) {
 	harness.Together(t, n, func(int) int { return c.Admin().Post("/articles", harness.M{"title": "Mugs"}).Want(201).Status })
 }

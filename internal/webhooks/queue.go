@@ -45,10 +45,12 @@ func (s *Service) enqueue(ctx context.Context, hook *Webhook, queued signal) (mo
 		if !moved {
 			return err
 		}
+		// One import can make a million events, so only a webhook that names their type gets them.
 		return tx.Exec(`INSERT INTO deliveries (webhook_id, id, type, status, next_attempt_at, expires_at, created_at)
 			SELECT w.id, e.position, e.type, 'pending', ?, ?, ? FROM webhooks w, events e
-			WHERE w.id = ? AND e.position > ? AND e.position <= ? AND (w.types = '' OR ',' || w.types || ',' LIKE '%,' || e.type || ',%')`,
-			tx.Now(), tx.Now().Add(retryFor), tx.Now(), hook.ID, from, upTo)
+			WHERE w.id = ? AND e.position > ? AND e.position <= ?
+				AND ((w.types = '' AND e.type <> ?) OR ',' || w.types || ',' LIKE '%,' || e.type || ',%')`,
+			tx.Now(), tx.Now().Add(retryFor), tx.Now(), hook.ID, from, upTo, events.OrderImported)
 	})
 }
 

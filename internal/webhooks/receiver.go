@@ -95,7 +95,7 @@ func retryAfter(header string, now time.Time) time.Duration {
 		return min(max(at.Sub(now), 0), maxRetryAfter)
 	}
 	seconds, _ := strconv.ParseUint(header, 10, 32)               // 0 if it is no number, and the largest if it is too large
-	return min(time.Duration(seconds)*time.Second, maxRetryAfter) //nolint:gosec // 32 bits of seconds fit
+	return min(time.Duration(seconds)*time.Second, maxRetryAfter)
 }
 
 func (r *receiver) do(ctx context.Context, e *events.Event) (*http.Response, error) {

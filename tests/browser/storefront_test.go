@@ -45,7 +45,8 @@ func startStorefront(t *testing.T) (shopURL, consoleURL string) {
 func (b *tab) postAsStaff(consoleURL, path string) {
 	b.t.Helper()
 	_, key, _ := strings.Cut(consoleURL, "#token=")
-	require.Equal(b.t, "200", b.eval(`return (await fetch(args[0], {method: "POST", headers: {Authorization: "Bearer " + args[1]}})).status`, path, key))
+	status := b.eval(`return (await fetch(args[0], {method: "POST", headers: {Authorization: "Bearer " + args[1]}})).status`, path, key)
+	require.Equal(b.t, "200", status)
 }
 
 // reloadAfterLosing clicks a button, lets its request to path take effect, keeps the answer from the page, and reloads.
