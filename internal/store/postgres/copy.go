@@ -72,8 +72,11 @@ func (c *Copy) prepareTarget(ctx context.Context) error {
 			return err
 		}
 	}
-	// A new database has rows in these two, and is empty as long as they are untouched.
-	used := map[string]string{"schema_format": fmt.Sprintf(" WHERE version <> %d", migrations.Format), "counters": " WHERE value <> 0"}
+	// A new database has rows in these two. It counts as empty until it has given out a fence.
+	used := map[string]string{
+		"schema_format": fmt.Sprintf(" WHERE version <> %d", migrations.Format),
+		"counters":      " WHERE name = 'fence' AND value <> 0",
+	}
 	for _, table := range present {
 		filled := !slices.Contains(c.Tables, table)
 		if !filled {
