@@ -97,7 +97,7 @@ func (s *Service) fireDue(ctx context.Context) error {
 func (s *Service) fireTimer(ctx context.Context, t timer) {
 	call := commit.System("timer", events.NewRequestID())
 	_, err := s.Update(ctx, call, t.OrderID, (*Edit).timeOut)
-	if err == nil || ctx.Err() != nil || problem.Locked.Matches(err) || problem.Unavailable.Matches(err) {
+	if err == nil || ctx.Err() != nil || problem.Locked.Matches(err) || (problem.Unavailable.Matches(err) && !store.Raced(err)) {
 		return // if it is still due, the next pass finds it
 	}
 	slog.ErrorContext(ctx, "a timer failed, and will be tried again", "order", t.OrderID, "request_id", call.RequestID, "error", err)

@@ -102,8 +102,8 @@ func TestPatchingAnOrder(t *testing.T) {
 		admin.Post(order+"/apply/checkout", nil).Want(200)
 
 		admin.Patch(order, `{"version": 5, "lines": []}`).Problem(409, "not-editable")
-		admin.Patch(order, `{"version": 5, "customer_id": "c2"}`).Problem(409, "not-editable")
-		admin.Patch(order, harness.M{"version": 5, "reference": reference, "metadata": harness.M{"gift": true}}).Want(200)
+		admin.Patch(order, harness.M{"version": 5, "customer_id": "c2", "reference": reference, "metadata": harness.M{"gift": true}}).Want(200)
+		admin.Patch(order, `{"version": 6, "customer_id": "c3"}`).Problem(409, "not-editable")
 		requireOrder(t, c, order, "pending_payment", 6)
 	})
 }

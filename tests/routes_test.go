@@ -44,7 +44,7 @@ var access = map[string]routeRow{
 	"POST /orders":                         {"/orders", newOrderBody, "backend"},
 	"GET /orders":                          {"/orders", "", readers + " warehouse" + customers},
 	"GET /orders/{id}":                     {"/orders/$order", "", readers + " warehouse customer"},
-	"PATCH /orders/{id}":                   {"/orders/$order", `{"version": 2}`, "backend"},
+	"PATCH /orders/{id}":                   {"/orders/$order", `{"version": 2}`, "backend support"},
 	"POST /orders/{id}/apply/{transition}": {"/orders/$order/apply/cancel", "", "backend support customer"},
 	"GET /orders/{id}/history":             {"/orders/$order/history", "", readers + " warehouse customer"},
 	"GET /workflow":                        {"/workflow", "", signedIn},

@@ -44,6 +44,11 @@ func awaitOrderStatus(t *testing.T, c *harness.Cluster, order, status string) (r
 	return r
 }
 
+func awaitOverdue(t *testing.T, c *harness.Cluster, order string) {
+	t.Helper()
+	harness.Eventually(t, order+" is overdue", func() bool { return strings.Contains(c.Admin().Get(order).Body, `"overdue"`) })
+}
+
 func requireDueIn(t *testing.T, order *harness.Response, want time.Duration) {
 	t.Helper()
 	due, err := time.Parse(time.RFC3339, order.Str("due_at"))
@@ -85,8 +90,12 @@ func TestTimersFireOnlyWhenTheyMay(t *testing.T) {
 			admin.Get(order).Has(`{"status": "pending_payment", "due_at": "2020-01-01T00:00:00.000000Z"}`)
 		}
 
+		for _, order := range []string{guarded, faulty, partPaid} {
+			awaitOverdue(t, c, order)
+		}
+
 		holder.Delete(lock).Want(204)
-		admin.Patch(guarded, harness.M{"version": 3, "metadata": harness.M{"keep": nil}}).Want(200)
+		admin.Patch(guarded, harness.M{"version": 4, "metadata": harness.M{"keep": nil}}).Want(200)
 		admin.Keyed().Post(payment.Location()+"/refunds", harness.M{"amount": 9}).Want(201)
 		for _, order := range []string{locked, guarded, partPaid} {
 			awaitOrderStatus(t, c, order, "cancelled")
@@ -105,6 +114,10 @@ func TestOneDamagedOrderStopsNoOtherTimer(t *testing.T) {
 		c.Exec(`UPDATE orders SET due_at = id, timer_at = id`)
 		awaitOrderStatus(t, c, sound, "cancelled")
 		c.Admin().Get(damaged).Has(`{"status": "pending_payment"}`)
+		harness.Eventually(t, "its timer backs off, and the log says so", func() bool {
+			return c.QueryInt(`SELECT timer_at - due_at FROM orders WHERE id = ?`, harness.ID(damaged)) > 0 && logged(c, "a timer failed") > 0
+		})
+		assert.LessOrEqual(t, logged(c, "a timer failed"), len(c.Nodes))
 	})
 }
 

@@ -2,10 +2,12 @@ package store
 
 import (
 	"database/sql/driver"
+	"errors"
 	"reflect"
 	"slices"
 	"strings"
 
+	"orderd/internal/store/engine"
 	"orderd/problem"
 )
 
@@ -112,3 +114,6 @@ func (j *JSON) UnmarshalJSON(value []byte) error {
 	*j = JSON(value)
 	return nil
 }
+
+// Raced reports whether a write failed because a guard or a unique index refused it at every try.
+func Raced(err error) bool { return errors.Is(err, engine.ErrRaced) }
