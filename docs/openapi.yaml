@@ -409,7 +409,6 @@ components:
   parameters:
     ID: {name: id, in: path, required: true, schema: {$ref: '#/components/schemas/ID'}}
     Refund: {name: refund, in: path, required: true, schema: {$ref: '#/components/schemas/ID'}}
-    Delivery: {name: delivery, in: path, required: true, schema: {$ref: '#/components/schemas/ID'}}
     Transition: {name: transition, in: path, required: true, schema: {type: string}, example: checkout}
     LockName: {name: name, in: path, required: true, schema: {type: string, pattern: '^[A-Za-z0-9_.:-]{1,255}$'}, example: 'order:1'}
     LimitName: {name: name, in: path, required: true, schema: {type: string}, example: login}

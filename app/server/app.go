@@ -64,6 +64,7 @@ func assemble(ctx context.Context, config *Config, db *store.DB, records kv.Stor
 			Authenticate: callers.Authenticate, Admit: limiter.Admit, Unproven: limiter.Unproven, Log: config.Stderr,
 		}
 	)
+	callers.StripeRoute = len(config.StripeSecrets) > 0
 	routes := slices.Concat(
 		orderapi.New(db, shop, payments.PayDue).Routes(), money.Routes(), articles.New(db).Routes(), wallets.New(db).Routes(),
 		limiter.Routes(), leaseapi.New(db, locks).Routes(), fulfillment.New(db, shop).Routes(), stock.New(db, shop.StockSource()).Routes(),

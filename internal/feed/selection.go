@@ -102,7 +102,8 @@ func (s selection) query(after, upTo int64, limit int) (query string, args []any
 	if s.caller.Role == access.Customer {
 		// Each half is a range of an index. A customer is shown no more than these columns.
 		half := func(column string) string {
-			return `SELECT * FROM (SELECT position, type, subject, version, at FROM events WHERE ` + column + ` = ? AND ` + where + first + `) AS e`
+			const shown = `SELECT position, type, subject, version, at FROM `
+			return shown + `(` + shown + `events WHERE ` + column + ` = ? AND ` + where + first + `) AS e`
 		}
 		id := s.caller.CustomerID
 		return half("owner") + ` UNION ALL ` + half("other_owner") + first, []any{id, after, upTo, limit, id, after, upTo, limit, limit}

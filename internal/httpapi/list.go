@@ -42,6 +42,9 @@ type List[T any] struct {
 	Time string
 	// Amounts names the members that are money, in the row's member currency. A list that has any can be a spreadsheet.
 	Amounts []string
+	// Read, unless nil, stands in for Select where no one query gives the rows. It passes on the rows that meet where and
+	// follow the key after, in the list's order, until each returns false. That happens by the row number limit.
+	Read func(ctx context.Context, where []Condition, after []int64, limit int, each func(*T) bool) error
 }
 
 // listing is one request's walk through a list.
@@ -147,12 +150,11 @@ func (l *listing[T]) page(ctx context.Context, limit int) (Answer, error) {
 // next appends rows to b as JSON, each followed by end, until it has limit rows or b has maxBytes.
 // It leaves l.after nil if no more follow.
 func (l *listing[T]) next(ctx context.Context, b []byte, end byte, limit, maxBytes int) (_ []byte, rows int, err error) {
-	query, args := l.query(limit + 1)
 	var last *T
-	l.after = nil
-	readErr := store.Each(l.db.Read(ctx), query, args, func(row *T) bool {
+	var after []int64
+	readErr := l.read(ctx, limit+1, func(row *T) bool {
 		if rows == limit || len(b) >= maxBytes {
-			l.after = l.Key(last)
+			after = l.Key(last)
 			return false
 		}
 		out := bytes.NewBuffer(b)
@@ -160,7 +162,16 @@ func (l *listing[T]) next(ctx context.Context, b []byte, end byte, limit, maxByt
 		b, rows, last = append(out.Bytes(), end), rows+1, row
 		return err == nil
 	})
+	l.after = after
 	return b, rows, cmp.Or(readErr, err)
+}
+
+func (l *listing[T]) read(ctx context.Context, limit int, each func(*T) bool) error {
+	if l.Read != nil {
+		return l.Read(ctx, l.where, l.after, limit, each)
+	}
+	query, args := l.query(limit)
+	return store.Each(l.db.Read(ctx), query, args, each)
 }
 
 func (l *listing[T]) query(limit int) (query string, args []any) {

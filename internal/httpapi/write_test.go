@@ -37,7 +37,7 @@ func TestTheFingerprintIsOfWhatWasSentWhateverTheInputGains(t *testing.T) {
 		require.NoError(t, err)
 		sent, err := r.canonical()
 		require.NoError(t, err)
-		require.Equal(t, `["PATCH","/things/1","",3,{"name":"é","price":1.5}]`, string(sent)) //nolint:testifylint // the bytes matter
+		require.Equal(t, `["PATCH","/things/1","",3,{"name":"é","price":1.5}]`, string(sent))
 	}
 }
 

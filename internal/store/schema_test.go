@@ -106,7 +106,7 @@ func TestTheDatabaseItselfForbids(t *testing.T) {
 			{"a balance that overflows", `UPDATE wallets SET balance = balance + 9223372036854775807`, "out of range|cannot store|" + check},
 			{"a second wallet in one currency", wallet + `(2, 'c', 'EUR', 0)`, unique},
 			{"a negative total", `UPDATE orders SET total = -1`, check},
-			{"an over-refund of an order", `UPDATE orders SET amount_refunded = 6`, check},
+			{"cancelling more than the total", `UPDATE orders SET amount_cancelled = total + 1`, check},
 			{"an over-refund of a payment", `UPDATE payments SET refunded = 6`, check},
 			{"a second order of one reference", order + `(2, 'r', 'cart', 1, 'EUR', 0, 0, 0, 0, '{}', '[]')`, unique},
 			{"a second event of one version", event, unique},
