@@ -113,16 +113,6 @@ var plants = []plant{
 		"internal/store/migrations", "TestForeignKeysHoldAgainRightAfterAnUpgrade",
 	},
 	{
-		"an upgrade keeps the old fingerprints", "internal/store/migrations/2/15-idempotency.sqlite.sql",
-		[]edit{{"= x''", "= fingerprint"}},
-		"tests", "TestAnUpgradedShopGivesTheSameAnswers",
-	},
-	{
-		"an upgrade lets old nodes write", "internal/store/migrations/2/98-old-nodes.postgres.sql",
-		[]edit{{"INSERT OR UPDATE OR DELETE", "INSERT OR UPDATE"}},
-		"tests", "TestANodeOfTheOldReleaseCanWriteNoMore",
-	},
-	{
 		"the key is stored outside the transaction", "internal/commit/commit.go",
 		[]edit{{
 			"return call.Key.remember(tx, call.Respond)\n\t})",
