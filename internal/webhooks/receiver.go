@@ -94,7 +94,7 @@ func retryAfter(header string, now time.Time) time.Duration {
 	if at, err := http.ParseTime(header); err == nil {
 		return min(max(at.Sub(now), 0), maxRetryAfter)
 	}
-	seconds, _ := strconv.ParseUint(header, 10, 32)               // 0 if it is no number, and the largest if it is too large
+	seconds, _ := strconv.ParseUint(header, 10, 32) // 0 if it is no number, and the largest if it is too large
 	return min(time.Duration(seconds)*time.Second, maxRetryAfter)
 }
 
