@@ -89,6 +89,10 @@ func (e spiedEngine) Reads() engine.Session {
 	return spiedSession{session: e.Engine.Reads(), spy: e.spy, before: func() error { return nil }}
 }
 
+func (e spiedEngine) Lists() engine.Session {
+	return spiedSession{session: e.Engine.Lists(), spy: e.spy, before: func() error { return nil }}
+}
+
 func (e spiedEngine) Write(ctx context.Context, fn func(engine.Tx) error) (err error) {
 	write := func() {
 		err = e.Engine.Write(ctx, func(tx engine.Tx) error {

@@ -108,6 +108,9 @@ func Open(ctx context.Context, opts Options) (*DB, error) {
 // Read returns a reader whose queries each see all that was committed before them.
 func (db *DB) Read(ctx context.Context) Reader { return Reader{ctx, db.engine.Reads()} }
 
+// List is Read for a query that may take long, such as a list's or a report's. It never makes a Read or a Write wait.
+func (db *DB) List(ctx context.Context) Reader { return Reader{ctx, db.engine.Lists()} }
+
 // Snapshot runs fn with a reader that sees one moment of the database. It takes as long as ctx allows.
 func (db *DB) Snapshot(ctx context.Context, fn func(Reader) error) error {
 	return db.engine.Snapshot(ctx, func(session engine.Session) error { return fn(Reader{ctx, session}) })

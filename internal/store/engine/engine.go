@@ -19,6 +19,7 @@ import (
 // Engine is an open database. store.DB says what each method promises.
 type Engine interface {
 	Reads() Session
+	Lists() Session
 	Snapshot(ctx context.Context, fn func(Session) error) error
 	// Write does not run fn again after a lost race. It returns ErrRaced.
 	Write(ctx context.Context, fn func(Tx) error) error

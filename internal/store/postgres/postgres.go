@@ -106,6 +106,9 @@ func (e *DB) Now() time.Time { return time.Now().Add(time.Duration(e.skew.Load()
 // Reads implements engine.Engine.
 func (e *DB) Reads() engine.Session { return poolSession{e.pool} }
 
+// Lists implements engine.Engine.
+func (e *DB) Lists() engine.Session { return poolSession{e.pool} }
+
 // Snapshot implements engine.Engine.
 func (e *DB) Snapshot(ctx context.Context, fn func(engine.Session) error) error {
 	tx, err := e.pool.BeginTxx(ctx, &sql.TxOptions{Isolation: sql.LevelRepeatableRead, ReadOnly: true})

@@ -75,7 +75,7 @@ func counted(runs *int) change {
 
 func stored(t *testing.T, db *DB) (names []string) {
 	t.Helper()
-	require.NoError(t, db.Run(t.Context(), `SELECT name FROM counters WHERE name <> 'fence' ORDER BY name`,
+	require.NoError(t, db.Reads().Run(t.Context(), `SELECT name FROM counters WHERE name <> 'fence' ORDER BY name`,
 		func(ctx context.Context, s engine.Statement) error { return s.SelectContext(ctx, &names) }))
 	return names
 }

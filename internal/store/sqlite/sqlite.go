@@ -18,17 +18,13 @@ import (
 	"orderd/internal/store/engine"
 )
 
-// readConnections is small because reads are short and compete with the writer for cores.
-const readConnections = 4
-
 // DB is an open SQLite file.
 type DB struct {
 	writer *writer
 	schema string
 	pool   *sqlx.DB
-	// idle holds the read connections that are free. One that is nil is opened when it is first needed.
-	idle  chan *connection
-	guard *flock.Flock
+	reads  *reads
+	guard  *flock.Flock
 }
 
 // Open opens the file. It creates or upgrades the database, if opts allow that.
@@ -62,10 +58,7 @@ func Open(ctx context.Context, opts engine.Config) (_ *DB, err error) {
 	if err := e.openWriter(ctx, path, opts); err != nil {
 		return nil, errors.Join(err, e.pool.Close())
 	}
-	e.idle = make(chan *connection, readConnections)
-	for range readConnections {
-		e.idle <- nil
-	}
+	e.reads = newReads(e.pool)
 	return e, nil
 }
 
@@ -99,9 +92,6 @@ func dsn(path, params string) string {
 	return (&url.URL{Scheme: "file", Path: path, RawQuery: params + "&_mutex=no"}).String()
 }
 
-// Reads implements engine.Engine.
-func (e *DB) Reads() engine.Session { return e }
-
 // Write implements engine.Engine.
 func (e *DB) Write(ctx context.Context, fn func(engine.Tx) error) error {
 	return e.writer.write(ctx, fn)
@@ -131,30 +121,7 @@ func (e *DB) Shared() bool { return false }
 func (e *DB) Now() time.Time { return time.Now() }
 
 // Close implements engine.Engine.
-func (e *DB) Close() (err error) {
-	for range readConnections {
-		if c := <-e.idle; c != nil {
-			err = errors.Join(err, c.close())
-		}
-	}
+func (e *DB) Close() error {
 	// The writer closes last, so that it can fold the WAL into the database.
-	err = errors.Join(err, e.pool.Close(), e.writer.stop(), e.guard.Close())
-	for range readConnections {
-		e.idle <- nil // a late read fails to connect, rather than wait for ever
-	}
-	return err
-}
-
-// Run reads on whichever connection is free.
-func (e *DB) Run(ctx context.Context, query string, use func(context.Context, engine.Statement) error) (err error) {
-	// Watching a context costs a goroutine for each query, which is more than these queries cost.
-	ctx = context.WithoutCancel(ctx)
-	c := <-e.idle
-	defer func() { e.idle <- c }()
-	if c == nil {
-		if c, err = connect(ctx, e.pool); err != nil {
-			return engine.Unavailable(err)
-		}
-	}
-	return c.Run(ctx, query, use)
+	return errors.Join(e.reads.close(), e.pool.Close(), e.writer.stop(), e.guard.Close())
 }

@@ -86,7 +86,7 @@ func TestAFailureSparesTheRestOfItsBatch(t *testing.T) {
 func TestAFullDiskFailsTheWholeBatch(t *testing.T) {
 	inBubble(t, func(t *testing.T, db *DB) {
 		var pages int
-		require.NoError(t, engine.Get(t.Context(), db, &pages, `PRAGMA page_count`))
+		require.NoError(t, engine.Get(t.Context(), db.Reads(), &pages, `PRAGMA page_count`))
 		limit := func(pages int) {
 			require.NoError(t, db.Write(t.Context(), exec(fmt.Sprint("PRAGMA max_page_count = ", pages))))
 		}
@@ -201,7 +201,7 @@ func TestEveryCommitIsSynced(t *testing.T) {
 			require.NoError(t, db.Write(t.Context(), func(tx engine.Tx) error { return engine.Get(t.Context(), tx, &got, "PRAGMA "+pragma) }))
 			assert.Equal(t, want, got, pragma)
 		}
-		require.ErrorContains(t, engine.Get(t.Context(), db, new(int), `DELETE FROM counters RETURNING 1`), "readonly")
+		require.ErrorContains(t, engine.Get(t.Context(), db.Reads(), new(int), `DELETE FROM counters RETURNING 1`), "readonly")
 	})
 }
 
