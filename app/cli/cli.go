@@ -26,6 +26,7 @@ type commands struct {
 	Verify   verifyCmd   `cmd:"" help:"Check that balances, amounts and histories agree. It is safe beside a running server."`
 	Backup   backupCmd   `cmd:"" help:"Write a checked copy of a SQLite database. It is safe beside a running server."`
 	Copy     copyCmd     `cmd:"" help:"Move a SQLite database into an empty PostgreSQL one. Stop the server first."`
+	Import   importCmd   `cmd:"" help:"Import orders or stock from a file."`
 	Version  versionCmd  `cmd:""                    help:"Print the versions of orderd, Go and SQLite."`
 }
 
