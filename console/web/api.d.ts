@@ -1,16 +1,22 @@
 // The API's answers, as far as the console reads them. docs/openapi.yaml has them in full.
 
-export interface Me { actor: string; role: string; customer_id: string | null; stripe_route?: boolean }
+export interface Me { actor: string; role: string; customer_id: string | null; stripe_route: boolean }
 
 export interface Line {
-  id?: number;
+  id: number;
+  kind: "item" | "shipping" | "fee" | "discount" | "tax";
   sku: string | null;
   name: string;
   quantity: number;
   unit_price: number;
-  discount?: number;
-  tax?: number;
-  amount?: number;
+  discount: number;
+  tax: number;
+  tax_rate: string | null;
+  amount: number;
+  shipped: number;
+  cancelled: number;
+  returned: number;
+  metadata?: object;
 }
 
 export interface OpenTransition { name: string; to: string; blockers: { code: string; message: string }[] }
@@ -23,7 +29,7 @@ export interface Order {
   reference: string | null;
   currency: string;
   lines: Line[];
-  tax_included?: boolean;
+  tax_included: boolean;
   total: number;
   amount_paid: number;
   amount_refunded: number;
@@ -67,5 +73,3 @@ export interface Transfer {
 }
 
 export interface Article { id: number; title: string; body: string; version: number; owner: string; updated_at: string }
-
-export interface Key { id: number; name: string; role: string; limit: string | null; created_at: string }

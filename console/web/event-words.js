@@ -5,9 +5,12 @@ import { money, words } from "./format.js";
 /** Members whose names are not what the console calls them. @type {Record<string, string>} */
 const MEMBERS = { customer_id: "customer", due_at: "time limit" };
 
+/** Members that follow from the others, and that nobody typed. */
+const DERIVED = /^(total|amount_\w+|refund_due|attention|fulfillment)$/;
+
 /** @param {{changed_fields: string[]}} data */
 function changedMembers({ changed_fields }) {
-  const names = changed_fields.map((name) => MEMBERS[name] ?? name.replaceAll("_", " "));
+  const names = changed_fields.filter((name) => !DERIVED.test(name)).map((name) => MEMBERS[name] ?? name.replaceAll("_", " "));
   return names.length ? `Changed ${new Intl.ListFormat("en-GB").format(names)}` : "Saved with no change";
 }
 

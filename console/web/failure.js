@@ -9,6 +9,12 @@ const BY_CODE = {
   locked: "Somebody else is working on this order. Try again in a moment.",
 };
 
+/** What the server says of a member in minor units, and what to say instead. @type {[RegExp, string][]} */
+const DETAILS = [
+  [/^must be 1 or more, in minor units/, "must be more than zero"],
+  [/^would come to -/, "would be below zero"],
+];
+
 /** @param {Error} error @param {HTMLFormElement | null} [form] gives the labels of the fields at fault @returns {string[]} sentences */
 export function explain(error, form) {
   if (error instanceof TypeError) return ["The server could not be reached."];
@@ -19,7 +25,7 @@ export function explain(error, form) {
   const faults = faultsOf(error);
   if (faults.length === 0) return [BY_CODE[error.code] ?? error.message];
   return faults.map(({ pointer, detail }) =>
-    `${fieldName(pointer, form)} ${detail.includes("minor units") ? "must be more than zero" : detail}.`);
+    `${fieldName(pointer, form)} ${DETAILS.find(([said]) => said.test(detail))?.[1] ?? detail}.`);
 }
 
 /** The controls that an error is about. A control is named as its member is, like "lines/0/name". @param {Error | undefined} error @param {HTMLFormElement} form */

@@ -9,13 +9,15 @@ import { useRef } from "./vendor-hooks.js";
 /** Sixty points two seconds apart: the last two minutes. */
 const INTERVAL_MS = 2000;
 const POINTS = 60;
+/** A server that hangs must show as one, not as its last figures. */
+const TIMEOUT_MS = 4000;
 
 const CHARTS = [
   ["requests", "Requests", "a second"],
   ["transitions", "Order transitions", "a second"],
   ["conflicts", "Conflicts", "a second"],
-  ["p50", "Median latency", "ms"],
-  ["p99", "Latency, 99th percentile", "ms"],
+  ["p50", "Median latency", "ms, estimated"],
+  ["p99", "Latency, 99th percentile", "ms, estimated"],
   ["memory", "Memory", "MiB"],
 ];
 
@@ -23,7 +25,8 @@ const FIGURE = new Intl.NumberFormat(undefined, { maximumFractionDigits: 1 });
 
 export function HealthPage() {
   const past = useRef(/** @type {{started?: string, reading?: Reading, points: Record<string, number | null>[]}} */ ({ points: [] }));
-  const { data, error } = useLive(async (options) => {
+  const { data, error } = useLive(async () => {
+    const options = { signal: AbortSignal.timeout(TIMEOUT_MS), retries: 0 };
     const [metrics, runtime] = await Promise.all([api.request("GET", "/metrics", options), api.get("/runtime", {}, options)]);
     const reading = read(await metrics.text(), performance.now());
     // Counters start again with the process, so only two readings of one process make a rate.
@@ -39,14 +42,14 @@ export function HealthPage() {
     <${Heading} title="Health" about=${html`${FIGURE.format(runtime.handled_requests)} requests since this node started on ${time(runtime.started_at)}`} />
     <${Failure} error=${error} />
     <div class="charts">
-      ${CHARTS.map(([name, title, unit]) => html`<${Chart} title=${title} unit=${unit} values=${points.map((point) => point[name] ?? null)} />`)}
+      ${CHARTS.map(([name, title, unit]) => html`<${Chart} title=${title} unit=${unit} current=${!error} values=${points.map((point) => point[name] ?? null)} />`)}
     </div>`;
 }
 
-/** @param {{title: string, unit: string, values: (number | null)[]}} props */
-function Chart({ title, unit, values }) {
+/** @param {{title: string, unit: string, current: boolean, values: (number | null)[]}} props */
+function Chart({ title, unit, current, values }) {
   const peak = Math.max(0, ...values.map((value) => value ?? 0));
-  const now = values.at(-1) ?? null;
+  const now = current ? (values.at(-1) ?? null) : null;
   const bar = (/** @type {number | null} */ value, /** @type {number} */ index) =>
     value === null ? "" : `M${POINTS - values.length + index + 0.5} 20v${-Math.max(0.3, (20 * value) / (peak || 1))}`;
   return html`

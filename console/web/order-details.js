@@ -9,7 +9,7 @@ import { Card, Facts, href, html, time } from "./ui.js";
 /** @param {{order: Order}} props */
 export function Details({ order }) {
   const facts = {
-    Customer: order.customer_id && html`<a href=${href("/orders", { search: order.customer_id })}>${order.customer_id}</a>`,
+    Customer: order.customer_id && html`<a href=${href("/orders", { search: `customer:${order.customer_id}` })}>${order.customer_id}</a>`,
     Reference: order.reference,
     Created: time(order.created_at),
     "Times out": order.due_at && time(order.due_at),

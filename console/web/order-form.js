@@ -100,7 +100,7 @@ function useRows(order) {
   const [removed, setRemoved] = useState(/** @type {string[]} */ ([]));
 
   /** @type {Record<string, Partial<Line>>} */
-  const stored = Object.fromEntries(order?.lines.map((line, n) => [`line ${line.id ?? n}`, line]) ?? []);
+  const stored = Object.fromEntries(order?.lines.map((line) => [`line ${line.id}`, line]) ?? []);
   const added = Object.entries(own).filter(([key]) => !(key in stored));
   return {
     rows: [...Object.entries(stored), ...added].filter(([key]) => !removed.includes(key)),

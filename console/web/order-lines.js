@@ -15,7 +15,7 @@ export function Lines({ order }) {
     ["Item", (line) => html`${line.name} ${line.sku && html`<small class="muted">${line.sku}</small>`}`],
     ["Quantity", (line) => line.quantity, "number"],
     ["Unit price", (line) => inCurrency(line.unit_price), "number"],
-    ["Amount", (line) => inCurrency(line.amount ?? line.quantity * line.unit_price), "number"],
+    ["Amount", (line) => inCurrency(line.amount), "number"],
   ];
   const fixed = whyLinesAreFixed(order);
   const edit = fixed

@@ -4,19 +4,24 @@
 /** @import { Column } from "./table.js" */
 import { money, words } from "./format.js";
 import { ActionButton, Field } from "./forms.js";
+import { useLive } from "./live.js";
 import { createOrder, createSample } from "./order-form.js";
 import { Problem } from "./orderd.js";
 import { api, may, workflow } from "./session.js";
 import { statusBadge } from "./status.js";
 import { List } from "./table.js";
-import { Empty, Heading, href, html, Tabs, time } from "./ui.js";
+import { Empty, Heading, href, html, Pending, Tabs, time } from "./ui.js";
 import { UnmatchedPayments } from "./unmatched.js";
 
 /** @typedef {{view?: string, search?: string, status?: string, from?: string, to?: string}} View */
 
+const WATCH = { subjects: /^order:/ };
+/** Before a search, says that the text is a customer's id and nothing else. */
+const CUSTOMER = "customer:";
+
 /** @type {Column<Order>[]} */
 const COLUMNS = [
-  ["Order", (order) => html`<a class="row-link" href="#/orders/${order.id}">#${order.id}</a>`],
+  ["Order", (order) => html`<a class="row-link" href="#/orders/${order.id}">#${order.id}</a>`, "whole"],
   ["Status", (order) => html`${statusBadge(order.status)}${order.attention?.map((flag) => html` <small class="flag">${words(flag)}</small>`)}`],
   ["Customer", (order) => order.customer_id],
   ["Reference", (order) => order.reference],
@@ -35,24 +40,34 @@ export function OrdersPage({ query }) {
     created_before: midnight(query.to, 1),
   };
 
-  // A search lists that customer's orders, under the order that has the text as its id or its reference.
-  const withExactMatches = async (/** @type {Order[]} */ orders, /** @type {boolean} */ first, /** @type {Options} */ options) => {
-    const exact = search && first ? await exactMatches(search, options) : [];
-    return [...new Map([...exact, ...orders].map((order) => [order.id, order])).values()];
-  };
-  const listed = { ...filters, customer_id: search };
+  const { data: found, error } = useLive((options) => lookUp(search, options), [search], WATCH);
+  // The list and the export take the same filters, so the file holds what the table does.
+  const listed = { ...filters, ...found?.filter };
 
   return html`
     <${Heading} title="Orders">
-      <${ActionButton} act=${() => exportCSV(listed)}>${search ? "Export this customer’s" : "Export CSV"}<//>
+      ${found && html`<${ActionButton} key=${JSON.stringify(listed)} act=${() => exportCSV(listed)}>Export CSV<//>`}
       ${may("write") && html`<button class="primary" onClick=${createOrder}>New order</button>`}
     <//>
     ${may("seeAllOrders") && html`
       <${Tabs} tabs=${[["All orders", "#/orders", !attention], ["Needs attention", "#/orders?view=attention", attention]]} />`}
     <${Filters} query=${query} />
-    <${List} path="/orders" query=${listed} columns=${COLUMNS} expand=${withExactMatches} watch=${{ subjects: /^order:/ }}
-      empty=${html`<${NoOrders} query=${query} />`} />
+    ${found?.numbered && html`<${Numbered} order=${found.numbered} />`}
+    ${found?.alsoCustomer && html`
+      <p class="notice">This is a reference. <a href=${href("/orders", { ...query, search: CUSTOMER + search })}>Show the customer with this id</a></p>`}
+    ${found
+      ? html`<${List} path="/orders" query=${listed} columns=${COLUMNS} watch=${WATCH} empty=${!found.numbered && html`<${NoOrders} query=${query} />`} />`
+      : html`<${Pending} error=${error} />`}
     ${attention && may("read") && html`<${UnmatchedPayments} />`}`;
+}
+
+/** @param {{order: Order}} props */
+function Numbered({ order }) {
+  return html`
+    <p class="notice numbered">
+      <a href="#/orders/${order.id}">Order #${order.id}</a> has this number: ${statusBadge(order.status)} ${money(order.total, order.currency)}.
+      <small class="muted"> The filters and the export do not apply to it.</small>
+    </p>`;
 }
 
 /** The filters live in the address, so a view can be bookmarked and Back returns to it. @param {{query: View}} props */
@@ -92,17 +107,27 @@ function NoOrders({ query: { view, ...filters } }) {
     <//>`;
 }
 
-/** @param {string} text @param {Options} options @returns {Promise<Order[]>} */
-async function exactMatches(text, options) {
+/**
+ * What a search means: a filter by reference if an order has that reference, or else by customer; and the order of that number.
+ * @param {string | undefined} text @param {Options} options
+ * @returns {Promise<{filter?: Options["query"], numbered?: Order, alsoCustomer?: boolean}>}
+ */
+async function lookUp(text, options) {
+  if (!text) return {};
+  if (text.startsWith(CUSTOMER)) return { filter: { customer_id: text.slice(CUSTOMER.length) } };
   const id = /^#?([1-9]\d{0,14})$/.exec(text)?.[1];
-  const [byID, byReference] = await Promise.all([
+  const [numbered, isReference, isCustomer] = await Promise.all([
     id && api.get(`/orders/${id}`, {}, options).catch((error) => {
       if (!(error instanceof Problem && error.status === 404)) throw error;
     }),
-    api.get("/orders", { reference: text }, options),
+    anyOrder({ reference: text }, options),
+    anyOrder({ customer_id: text }, options),
   ]);
-  return byID ? [byID, ...byReference.data] : byReference.data;
+  return { numbered, filter: isReference ? { reference: text } : { customer_id: text }, alsoCustomer: isReference && isCustomer };
 }
+
+/** @param {Options["query"]} filters @param {Options} [options] */
+const anyOrder = async (filters, options) => (await api.get("/orders", { ...filters, limit: 1 }, options)).data.length > 0;
 
 /** The start of a day in the user's own time zone. @param {string | undefined} day @param {number} daysLater */
 function midnight(day, daysLater) {
@@ -113,6 +138,7 @@ function midnight(day, daysLater) {
 
 /** A plain link cannot carry the key, so the file is fetched and then saved. @param {Options["query"]} filters */
 async function exportCSV(filters) {
+  if (!(await anyOrder(filters))) throw new Error("The list has no orders, so there is nothing to export.");
   const response = await api.request("GET", "/orders", { query: { ...filters, format: "csv" } });
   const link = Object.assign(document.createElement("a"), { download: "orders.csv", href: URL.createObjectURL(await response.blob()) });
   link.click();

@@ -12,7 +12,7 @@ import { Facts, html } from "./ui.js";
 /** @param {{payment: Payment, order: Order}} props */
 export function RefundButton({ payment, order }) {
   if (!may("giveMoney") || payment.refunded >= payment.amount) return null;
-  const atStripe = payment.provider === "stripe" && me.stripe_route !== false;
+  const atStripe = payment.provider === "stripe" && me.stripe_route;
   return html`<button class="small" onClick=${() => (atStripe ? explainStripe(payment) : refund(payment, order))}>Refund</button>`;
 }
 

@@ -36,7 +36,7 @@ export function WalletPage({ id }) {
     ["Balance", (entry) => money(entry.balance_after, wallet.currency), "number"],
   ];
   return html`
-    <${Heading} title="Wallet #${id}" back=${BACK} about=${html`<a href=${href("/orders", { search: wallet.customer_id })}>${wallet.customer_id}</a>`}>
+    <${Heading} title="Wallet #${id}" back=${BACK} about=${html`<a href=${href("/orders", { search: `customer:${wallet.customer_id}` })}>${wallet.customer_id}</a>`}>
       ${may("write") && html`<button onClick=${() => move(wallet, "Debit")}>Debit</button>`}
       ${may("giveMoney") && html`<button class="primary" onClick=${() => move(wallet, "Credit")}>Credit</button>`}
     <//>

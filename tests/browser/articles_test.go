@@ -29,3 +29,24 @@ func TestTwoTabsOnOneArticle(t *testing.T) {
 	second.see("has been deleted").click("Create article").see("Version 1")
 	c.Admin().Get("/articles/2").Has(`{"title": "Returns", "body": "Unsaved thoughts"}`)
 }
+
+func TestAMergeOverwritesNothingThatWasNotSeen(t *testing.T) {
+	c := start(t, harness.Options{})
+	other := c.Key("grace", "backend")
+	article := other.Post("/articles", harness.M{"title": "Returns", "body": "One\nTwo\nThree"}).Location()
+	b := signIn(t, c, c.Admin(), article).expectLog("409").fill("Body", "One\nTwo\nThree\nMine")
+	other.Patch(article, harness.M{"version": 1, "title": "Sending back", "body": "One\nThree"}).Want(200)
+
+	b.see("grace saved version 2").eval(`document.querySelector("[name=title]").focus()`)
+	b.enter().want("del", "Returns", "Two").want("ins", "Sending back").enter().want(":focus:invalid", "on").shoot("merge")
+
+	other.Patch(article, harness.M{"version": 2, "body": "One\nThree\nHers"}).Want(200)
+	b.see("grace saved version 3").tick().click("Save over version 2").want("ins", "Sending back", "Hers")
+	other.Get(article).Has(`{"version": 3}`)
+
+	b.fill("Body", "One\nThree\nHers\nMine").tick().click("Save over version 3").see("Version 4")
+	other.Get(article).Has(`{"title": "Sending back", "body": "One\nThree\nHers\nMine"}`)
+
+	b.click("View version 2").want("dialog del", "Returns", "Two").shoot("version").click("Restore this version").see("Version 5")
+	other.Get(article).Has(`{"title": "Sending back", "body": "One\nThree"}`)
+}

@@ -2,6 +2,7 @@
 package browser_test
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"os/exec"
@@ -56,10 +57,24 @@ func need(t *testing.T, err error, advice string) {
 	require.NoError(t, err, advice)
 }
 
-// start gives the test an empty orderd of its own. What a browser sees does not depend on the engine, so SQLite is enough.
+// start gives the test an empty orderd of its own, on SQLite unless ORDERD_TEST_BROWSER_SETUP names another set-up.
 func start(t *testing.T, options harness.Options) *harness.Cluster {
+	t.Helper()
+	return startOn(t, cmp.Or(harness.Setup(os.Getenv("ORDERD_TEST_BROWSER_SETUP")), harness.SQLite), options)
+}
+
+func startOn(t *testing.T, setup harness.Setup, options harness.Options) *harness.Cluster {
 	t.Helper()
 	t.Parallel()
 	browser(t)
-	return harness.Start(t, harness.SQLite, options)
+	return harness.Start(t, setup, options)
+}
+
+// onBothEngines runs a test on SQLite, and on two nodes with PostgreSQL. Use signInAt to put two people on different nodes.
+func onBothEngines(t *testing.T, test func(*testing.T, *harness.Cluster)) {
+	t.Helper()
+	t.Parallel()
+	for _, setup := range []harness.Setup{harness.SQLite, harness.Postgres} {
+		t.Run(string(setup), func(t *testing.T) { test(t, startOn(t, setup, harness.Options{})) })
+	}
 }

@@ -36,11 +36,11 @@ func TestEditingLinesLeavesTheCustomerAlone(t *testing.T) {
 	c.Admin().Get(order).Has(`{"customer_id": "ada ", "reference": " 7", "version": 2}`)
 }
 
-func TestTheDiagramsWordsDoNotOverlap(t *testing.T) {
+func TestTheExampleWorkflowsDiagramCanBeRead(t *testing.T) {
 	workflow, err := os.ReadFile(filepath.Join(harness.Root(t), "examples", "workflow.yaml"))
 	require.NoError(t, err)
 	c := start(t, harness.Options{Workflow: string(workflow)})
-	b := signIn(t, c, c.Admin(), c.Order("cart")).see("extend")
+	b := signIn(t, c, c.Admin(), c.Order("cart")).see("Extend", "Back to cart")
 
 	for _, width := range []int64{360, 1280} {
 		b.look(width, "light")
@@ -49,5 +49,10 @@ func TestTheDiagramsWordsDoNotOverlap(t *testing.T) {
 			return words.flatMap(([word, a], n) => words.slice(0, n)
 				.filter(([, b]) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom)
 				.map(([other]) => word + " on " + other))`), "%d pixels wide", width)
+		fits := b.eval(`const card = document.querySelector(".scroller"); return card.scrollWidth <= card.clientWidth`)
+		assert.Equal(t, "true", fits, "%d pixels wide", width)
 	}
+	assert.JSONEq(t, `["Cart", "Pending payment", "Paid", "Shipped", "Delivered", "Completed"]`,
+		b.eval(`return [...document.querySelectorAll('.state text[y="0"]')].map((e) => e.textContent)`), "the main row")
+	b.shoot("diagram")
 }

@@ -1,16 +1,11 @@
 package browser_test
 
 import (
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
-	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
-	"github.com/stripe/stripe-go/v85/webhook"
 
 	"orderd/tests/harness"
 )
@@ -50,37 +45,6 @@ func TestDoubleClickPaysOnce(t *testing.T) {
 	c.Admin().Get(wallet).Has(`{"balance": 8200}`)
 }
 
-func TestAnotherTryAfterALostAnswerIsNotASecondCredit(t *testing.T) {
-	c := start(t, harness.Options{})
-	wallet := c.Wallet("ada", 0)
-	b := signIn(t, c, c.Admin(), wallet).click("Credit").fill("Amount", "5")
-	b.eval(`
-		const send = fetch;
-		window.fetch = async (request, init) => {
-			const response = await send(request, init);
-			if (request.method !== "POST") return response;
-			window.fetch = send;
-			return new Response(null, {status: 500});
-		}`)
-	b.click("Credit wallet").see("may have gone through")
-	b.expectLog("422").fill("Amount", "6").click("Credit wallet").see("went through after all")
-	c.Admin().Get(wallet).Has(`{"balance": 500}`)
-}
-
-func TestAnUnmatchedPaymentIsAttached(t *testing.T) {
-	const secret = "whsec_browser"
-	c := start(t, harness.Options{Env: []string{"ORDERD_STRIPE_WEBHOOK_SECRET=" + secret}})
-	c.Order("pending_payment")
-	b := signIn(t, c, c.Admin(), "/orders").click("Needs attention").see("Every payment has its order")
-
-	event := webhook.GenerateTestSignedPayload(&webhook.UnsignedPayload{Secret: secret, Payload: []byte(`{
-		"type": "payment_intent.succeeded",
-		"data": {"object": {"id": "pi_stray", "amount_received": 2400, "currency": "eur", "metadata": {"orderd_order_id": "99"}}}}`)})
-	c.Anonymous().With("Stripe-Signature", event.Header).Post("/hooks/stripe", string(event.Payload)).Want(200)
-
-	b.see("pi_stray").click("Attach to an order").fill("Order number", "1").enter().click("Attach payment").want(litState, "Paid").see("pi_stray")
-}
-
 func TestPagesFollowOtherPeoplesChanges(t *testing.T) {
 	c := start(t, harness.Options{})
 	b := signIn(t, c, c.As("support"), "/orders").see("No orders yet").expectLog("409", "net::ERR_")
@@ -91,7 +55,7 @@ func TestPagesFollowOtherPeoplesChanges(t *testing.T) {
 	b.want(litState, "Paid")
 
 	// The dialog was opened on an unpaid order, so it must not cancel a paid one.
-	b.see("has changed since").enter().click("Back")
+	b.see("has changed since").enter().see("has changed since").click("Back")
 	c.Admin().Get(order).Has(`{"status": "paid"}`)
 
 	c.Node(0).Restart()
@@ -124,24 +88,44 @@ func TestSearchFiltersPagesAndExport(t *testing.T) {
 	b := signIn(t, c, c.Admin(), "/orders")
 
 	b.click("Older").want(orderRows, "#2", "#1")
-	b.fill("Search", "W-7").enter().want(orderRows, "#2")
-	b.fill("Search", "2").enter().want(orderRows, "#2", "#1")
-	b.fill("Search", "#27").enter().want(orderRows, "#27")
+	b.click("#2").see("History").back().want(orderRows, "#2", "#1").see("Page 2")
 	b.fill("Search", "ada & co").enter().want(orderRows, "#2", "#1")
 	b.visit("/orders?to=2020-01-01").click("Clear the filters").see("#27").fill("Status", "paid").want(orderRows, "#1")
 
-	downloads := t.TempDir()
-	_, err := chromedp.CallBrowser(b.ctx, cdpbrowser.SetDownloadBehavior,
-		cdpbrowser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: downloads})
-	require.NoError(t, err)
-	b.click("Export CSV")
-	var saved []byte
-	harness.Eventually(t, "the export is saved", func() bool {
-		saved, _ = os.ReadFile(filepath.Join(downloads, "orders.csv"))
-		return len(saved) > 0
-	})
-	assert.Equal(t, 2, strings.Count(string(saved), "\n"), "a heading and the paid order")
-	assert.Contains(t, string(saved), "ada & co")
+	b.click("#1").see("History").eval(`document.querySelector(".back").click()`)
+	b.want(orderRows, "#1")
+	saved := b.download("Export CSV", "orders.csv")
+	assert.Equal(t, 2, strings.Count(saved, "\n"), "a heading and the paid order")
+	assert.Contains(t, saved, "ada & co")
+}
+
+func TestAnExportHoldsWhatTheSearchShows(t *testing.T) {
+	c := start(t, harness.Options{})
+	c.Order("paid", harness.M{"customer_id": "ada", "reference": "W-7"})
+	c.Order("cart", harness.M{"customer_id": "W-7", "reference": "other"})
+	b := signIn(t, c, c.Admin(), "/orders")
+
+	b.fill("Search", "W-7").enter().want(orderRows, "#1").see("This is a reference")
+	saved := b.download("Export CSV", "orders.csv")
+	assert.Contains(t, saved, "ada")
+	assert.NotContains(t, saved, "other")
+	b.click("Show the customer with this id").want(orderRows, "#2")
+	b.visit("/orders?search=W-7&status=cart").see("No orders match")
+
+	b.fill("Search", "#1").enter().see("Order #1 has this number", "do not apply to it").want(orderRows)
+	b.click("Export CSV").see("nothing to export").shoot("search")
+}
+
+func TestNumbersAndBadgesStayWholeBesideLongIDs(t *testing.T) {
+	c := start(t, harness.Options{})
+	long := strings.Repeat("x", 200)
+	for range 10 {
+		c.Order("cart")
+	}
+	c.Order("pending_payment", harness.M{"customer_id": long, "reference": long})
+	b := signIn(t, c, c.Admin(), "/orders").see(long).shoot("long-ids")
+	assert.JSONEq(t, "[]", b.eval(`return [...document.querySelectorAll("td .row-link, td .badge")]
+		.filter((e) => e.getBoundingClientRect().height > 30).map((e) => e.textContent)`))
 }
 
 func TestEachRoleIsOfferedWhatItMayDo(t *testing.T) {

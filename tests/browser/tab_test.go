@@ -65,7 +65,12 @@ func open(t *testing.T, url string) *tab {
 // signIn opens the console by a sign-in link, waits for its event stream, and goes to a page.
 func signIn(t *testing.T, c *harness.Cluster, as harness.Client, page string) *tab {
 	t.Helper()
-	return open(t, c.Node(0).URL+"/console/#token="+as.Token).see("Live").visit(page)
+	return signInAt(t, c.Node(0), as, page)
+}
+
+func signInAt(t *testing.T, node *harness.Node, as harness.Client, page string) *tab {
+	t.Helper()
+	return open(t, node.URL+"/console/#token="+as.Token).see("Live").visit(page)
 }
 
 // expectLog allows errors that the test provokes: Chromium logs every answer from 400 up.
