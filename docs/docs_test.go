@@ -45,7 +45,7 @@ func TestSchemasRefuseWrongAnswers(t *testing.T) {
 		"an unlisted member":     {wallets, object{"data": []any{}, "next_cursor": nil, "count": 0.0}, false},
 		"a problem":              {problems, problem("locked"), true},
 		"an unknown problem":     {problems, problem("busy"), false},
-		"a conflict without why": {problems, problem("conflict"), false},
+		"a conflict without why": {problems, problem("precondition-failed"), false},
 	} {
 		err := c.schema.VisitJSON(c.value, openapi3.EnableJSONSchema2020())
 		assert.Equal(t, c.valid, err == nil, "%s: %v", name, err)
