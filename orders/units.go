@@ -64,7 +64,7 @@ func (o *Order) deriveLines() {
 		o.Lines[i].Amount = o.Lines[i].amount(bool(o.TaxIncluded))
 	}
 	// An order that passed a transition before that had the effect ship is only marked, so that its lines need no rewriting.
-	if o.Fulfillment == FullyShipped && o.Lines.shipped() == 0 {
+	if o.Fulfillment == FullyShipped && o.Lines.left() > 0 {
 		o.Lines = o.Lines.allShipped()
 	}
 }
