@@ -37,7 +37,10 @@ func (s *Service) enqueue(ctx context.Context, hook *Webhook, queued signal) (mo
 	if found, err := s.db.Read(ctx).Find(&from, `SELECT position FROM webhooks WHERE id = ?`, hook.ID); !found || from >= head {
 		return false, err
 	}
-	upTo := min(head, from+batch)
+	upTo, err := events.Reach(s.db.Read(ctx), from, head, batch)
+	if err != nil {
+		return false, err
+	}
 	defer queued.send()
 	return upTo < head, s.db.Write(ctx, func(tx *store.Tx) error {
 		// This finds nothing if another node has moved the cursor, or the webhook is gone.
