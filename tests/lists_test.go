@@ -28,14 +28,21 @@ func TestOrderFilters(t *testing.T) {
 		}
 
 		for query, ids := range map[string][]int{
-			"limit=1":     {third, second.Int("id"), first},
-			"status=cart": {third, first},
-			"status=lost": {},
+			"limit=1":                                 {third, second.Int("id"), first},
+			"status=cart":                             {third, first},
+			"status=shipped":                          {},
+			"status=paid,cart":                        {third, second.Int("id"), first},
+			"status=paid,%20shipped,paid":             {second.Int("id")},
+			"fulfillment=none":                        {third, second.Int("id"), first},
+			"fulfillment=partial&status=paid":         {},
+			"attention=refund_due":                    {},
+			"from=" + at(0):                           {third, second.Int("id")},
+			"until=" + at(0):                          {first},
 			"reference=" + url.QueryEscape(reference): {third},
-			"reference=%25":                                      {},
-			"attention=true":                                     {},
-			"created_after=" + at(time.Microsecond):              {third},
-			"created_before=" + at(-time.Microsecond):            {first},
+			"reference=%25":                           {},
+			"attention=true":                          {},
+			"created_after=" + at(time.Microsecond):   {third},
+			"created_before=" + at(-time.Microsecond): {first},
 			"status=paid&created_after=" + at(-time.Microsecond): {second.Int("id")},
 		} {
 			require.Equal(t, ids, harness.Ints(c.Admin().All("/orders?customer_id="+customer+"&"+query), "id"), query)
@@ -50,6 +57,8 @@ func TestBadListQueriesAreRefusedByName(t *testing.T) {
 		for _, query := range []string{
 			"colour=red", "Status=cart", "status=cart&status=paid", "limit=0", "limit=501", "limit=ten", "cursor=nonsense",
 			"format=xml", "attention=perhaps", "created_after=yesterday", "customer_id=%00", "reference=%ff",
+			"status=canceled", "status=paid,", "status=", "fulfillment=some", "from=soon", "until=2027-02-30", "time_zone=Mars", "time_zone=Local",
+			"q=" + strings.Repeat("a+", 17),
 		} {
 			name, _, _ := strings.Cut(query, "=")
 			require.Contains(t, c.Admin().Get("/orders?"+query).Invalid("").Str("detail"), name)

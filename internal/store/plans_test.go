@@ -17,9 +17,11 @@ import (
 // seeds give PostgreSQL's planner a shop's proportions. Each runs for i from 1 to 3,000.
 var seeds = []string{
 	`INSERT INTO orders (status, version, customer_id, reference, currency, total, attention, created_at, updated_at, metadata, lines,
-		frequent)
+		frequent, fulfillment)
 	SELECT CASE i % 20 WHEN 0 THEN 'paid' ELSE 'delivered' END, 1, 'c' || (i / 5), 'r' || i, 'EUR', 0,
-		CASE i % 500 WHEN 0 THEN 'underpaid' ELSE '' END, i * 1000000, 0, '{}', '[]', i % 2 FROM n`,
+		CASE i % 500 WHEN 0 THEN 'underpaid' ELSE '' END, i * 1000000, 0, '{}', '[]', i % 2,
+		CASE i % 300 WHEN 1 THEN 'partial' ELSE 'complete' END FROM n`,
+	`INSERT INTO order_words SELECT i / 1024, 'r' || i, i, '' FROM n`,
 	`INSERT INTO articles (version, owner, updated_at, title, body) SELECT 1, 'o', 0, 't', '' FROM n`,
 	`INSERT INTO events (position, type, subject, version, changed, actor, request_id, at, data)
 	SELECT i, CASE i % 50 WHEN 0 THEN 'payment.recorded' ELSE 'order.transitioned' END,
@@ -46,33 +48,39 @@ const (
 
 // lists gives the index that must find the rows of each list.
 var lists = map[string]string{
-	"/orders?":                                "orders_created",
-	"/orders?" + since:                        "orders_created",
-	"/orders?" + until:                        "orders_created",
-	"/orders?" + since + "&" + until:          "orders_created",
-	"/orders?status=paid":                     "orders_status",
-	"/orders?status=paid&" + since:            "orders_status",
-	"/orders?customer_id=c7":                  "orders_customer",
-	"/orders?customer_id=c7&" + until:         "orders_customer",
-	"/orders?customer_id=c7&status=delivered": "orders_customer",
-	"/orders?customer_id=c7&status=paid":      "orders_frequent",
-	"/orders?reference=r7":                    "orders_reference" + few,
-	"/orders?reference=r7&status=delivered":   "orders_reference" + few,
-	"/orders?attention=true":                  "orders_attention",
-	"/orders?attention=true&status=paid":      "orders_attention",
-	"/orders?attention=true&" + since:         "orders_attention",
-	"/orders/7/history?":                      "events_subject",
-	"/events?after=100&type=payment.recorded": "events_type",
-	"/payments?order_id=7":                    "payments_order",
-	"/payments?unmatched=true":                "payments_order" + few,
-	"/payments?external_id=x7":                "payments_external" + few,
-	"/payments/7/refunds?":                    "refunds_payment" + few,
-	"/wallets?customer_id=c7":                 "wallets_customer" + few,
-	"/wallets/7/entries?":                     "entries_wallet",
-	"/webhooks/1/deliveries?status=pending":   "deliveries_pending",
-	"/webhooks/1/deliveries?status=failed":    "deliveries_failed",
-	"/transfers?order_id=7":                   "transfers_order",
-	"/transfers?external_id=x7":               "transfers_external" + few,
+	"/orders?":                                          "orders_created",
+	"/orders?" + since:                                  "orders_created",
+	"/orders?" + until:                                  "orders_created",
+	"/orders?" + since + "&" + until:                    "orders_created",
+	"/orders?status=paid":                               "orders_status",
+	"/orders?status=paid&" + since:                      "orders_status",
+	"/orders?customer_id=c7":                            "orders_customer",
+	"/orders?customer_id=c7&" + until:                   "orders_customer",
+	"/orders?customer_id=c7&status=delivered":           "orders_customer",
+	"/orders?customer_id=c7&status=paid":                "orders_frequent",
+	"/orders?reference=r7":                              "orders_reference" + few,
+	"/orders?reference=r7&status=delivered":             "orders_reference" + few,
+	"/orders?attention=true":                            "orders_attention",
+	"/orders?attention=true&status=paid":                "orders_attention",
+	"/orders?attention=true&" + since:                   "orders_attention",
+	"/orders?attention=underpaid&status=paid,delivered": "orders_attention",
+	"/orders?status=paid,delivered":                     "orders_status",
+	"/orders?status=paid,delivered&from=1970-01-01":     "orders_status",
+	"/orders?status=paid,delivered&customer_id=c7":      "orders_frequent",
+	"/orders?fulfillment=partial":                       "orders_partial",
+	"/orders?fulfillment=partial&status=delivered":      "orders_partial",
+	"/orders/7/history?":                                "events_subject",
+	"/events?after=100&type=payment.recorded":           "events_type",
+	"/payments?order_id=7":                              "payments_order",
+	"/payments?unmatched=true":                          "payments_order" + few,
+	"/payments?external_id=x7":                          "payments_external" + few,
+	"/payments/7/refunds?":                              "refunds_payment" + few,
+	"/wallets?customer_id=c7":                           "wallets_customer" + few,
+	"/wallets/7/entries?":                               "entries_wallet",
+	"/webhooks/1/deliveries?status=pending":             "deliveries_pending",
+	"/webhooks/1/deliveries?status=failed":              "deliveries_failed",
+	"/transfers?order_id=7":                             "transfers_order",
+	"/transfers?external_id=x7":                         "transfers_external" + few,
 }
 
 var (
@@ -154,6 +162,22 @@ func TestEveryListFilterUsesAnIndex(t *testing.T) {
 				}
 			}
 		}
+	})
+}
+
+// A search is several queries. They may sort and scan only what they have already picked by an index.
+func TestASearchScansNoTable(t *testing.T) {
+	store.OnBoth(t, func(t *testing.T, db *store.DB) {
+		p := newPlanner(t, db)
+		p.seen = nil
+		p.must(newRequest("GET", "/orders?q=r7&status=delivered", ""))
+		var plans string
+		for _, q := range p.seen {
+			plans += p.explain(q, true)
+		}
+		assert.NotRegexp(t, `SCAN order|Seq Scan`, plans)
+		assert.Equal(t, 2, strings.Count(plans, "orders_block"), "for a block's first time, and for its last: %s", plans)
+		assert.Regexp(t, `block=\? AND word>\? AND word<\?|Index Cond: \(\(block = ANY .*word >=.*word <`, plans)
 	})
 }
 
