@@ -11,7 +11,13 @@ import (
 )
 
 // stockView is what an edit has learned of its SKUs. Most writes change no units, and never look.
-type stockView struct{ shelf *stock.Shelf }
+type stockView struct {
+	shelf  *stock.Shelf
+	undone store.Time
+}
+
+// Undoes says that the change reverses the shipment or return that was made at that time, so that stock can undo its movements.
+func (e *Edit) Undoes(made store.Time) { e.stock.undone = made }
 
 // bySKU adds up a count over the items that have a SKU. It leaves out what is 0, and so is often nil.
 func (l Lines) bySKU(count func(*Line) int64) (units stock.Units) {
@@ -89,7 +95,7 @@ func (e *Edit) holdsStock() (bool, error) {
 // followStock ends every write. e.initial is the order as it was read, which is the zero Order for a new one.
 func (e *Edit) followStock() error {
 	change := stock.Change{
-		OrderID: e.ID, Actor: e.Call.Caller.Actor, Open: e.Reserves(e.Flow),
+		OrderID: e.ID, Actor: e.Call.Caller.Actor, Open: e.Reserves(e.Flow), Undone: e.stock.undone,
 		Restocked: e.Lines.bySKU(func(line *Line) int64 { return e.Restocked[line.ID] }),
 	}
 	if e.Lines.shipped() != e.initial.Lines.shipped() {

@@ -22,6 +22,8 @@ type Change struct {
 	Open Units
 	// Shipped and Restocked are what this write added. A reversal makes them negative.
 	Shipped, Restocked Units
+	// Undone is when the record was made that this write reverses. Its movements have that time too.
+	Undone store.Time
 }
 
 // Shelf is the tracked SKUs of one order, as a write to that order sees them.
