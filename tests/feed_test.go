@@ -176,3 +176,32 @@ var (
 	bothEngines = []harness.Setup{harness.SQLite, harness.Postgres}
 	oneMug      = harness.M{"currency": "EUR", "lines": []harness.M{{"name": "Mug", "quantity": 1, "unit_price": 2400}}}
 )
+
+func TestEveryReaderStepsOverTheGapThatARestoreLeaves(t *testing.T) {
+	t.Parallel()
+	harness.EachPrivate(t, harness.Options{Setups: bothEngines, Nodes: 1}, func(t *testing.T, c *harness.Cluster) {
+		readers := []harness.Client{c.Admin(), c.As("warehouse"), c.Customer("ada")}
+		var live []*eventStream
+		for _, cl := range readers {
+			live = append(live, openStream(t, cl, "after=0"))
+		}
+		c.Order("cart", harness.M{"customer_id": "ada"})
+		for _, stream := range live {
+			stream.take(1)
+		}
+
+		c.Exec(`INSERT INTO events (position, type, subject, version, changed, actor, request_id, at, data)
+			VALUES (1800000000000000, 'database.restored', 'database:1', 1, '', 'restore', 'r', 0, '{}')`)
+		c.Order("cart", harness.M{"customer_id": "bob"})
+		assert.Equal(t, "database.restored", live[2].take(1)[0].Type, "a customer is told, though nothing of hers has changed")
+		c.Order("cart", harness.M{"customer_id": "ada"})
+		assert.Equal(t, "order:3", live[2].take(1)[0].Subject)
+
+		want := []string{"database.restored database:1", "order.created order:2", "order.created order:3"}
+		assert.Equal(t, want, feedSummary(live[0].take(3)))
+		assert.Equal(t, want, feedSummary(live[1].take(3)))
+		assert.Equal(t, want, feedSummary(feedPage(readers[0], "after=1")))
+		assert.Equal(t, []string{want[0], want[2]}, feedSummary(feedPage(readers[2], "after=1")))
+		assert.Equal(t, want[2:], feedSummary(feedPage(readers[2], "after=1&type=order.created")))
+	})
+}

@@ -17,7 +17,7 @@ import (
 const (
 	// maxBacklog is how many bytes of events a stream reads at once, and how many the hub keeps for one that is slow.
 	maxBacklog = 256 << 10
-	// maxStep is how many positions the hub looks at before it tells subscribers.
+	// maxStep is how many events the hub looks at before it tells subscribers.
 	maxStep = 1000
 	// maxStreams keeps streams from using up a node's memory and file descriptors.
 	maxStreams = 10_000
@@ -153,16 +153,20 @@ func (h *hub) step(ctx context.Context, from int64, staff, customers bool) (more
 	if err != nil || head <= from {
 		return false, err
 	}
-	upTo := min(head, from+maxStep)
+	upTo, err := events.Reach(h.db.Read(ctx), from, head, maxStep)
+	if err != nil {
+		return false, err
+	}
 	var page []entry
 	if staff {
 		if page, upTo, err = everything.read(h.db.Read(ctx), from, upTo, maxStep, maxBacklog); err != nil {
 			return false, err
 		}
 	}
-	var owned []struct{ Owner, Other *string }
+	var owned []audience
 	if customers {
-		const query = `SELECT DISTINCT owner, other_owner AS other FROM events WHERE position > ? AND position <= ?`
+		const query = `SELECT DISTINCT owner, other_owner AS other, ` + forEveryone + ` AS everyone
+			FROM events WHERE position > ? AND position <= ?`
 		if err := h.db.Read(ctx).Select(&owned, query, from, upTo); err != nil {
 			return false, err
 		}
@@ -174,20 +178,36 @@ func (h *hub) step(ctx context.Context, from int64, staff, customers bool) (more
 		return true, nil // A subscriber has joined for whom these reads do not hold.
 	}
 	h.position = upTo
-	kinds, ids, size := map[string]bool{}, map[string]bool{}, 0
+	kinds, size := map[string]bool{}, 0
 	for _, e := range page {
 		kinds[e.kind], size = true, size+len(e.json)
 	}
-	for _, row := range owned {
-		for _, id := range [...]*string{row.Owner, row.Other} {
+	h.staff.tell(kinds, update{from, upTo, [][]entry{page}, size})
+	h.customers.tell(h.customersIn(owned), update{from: from, upTo: upTo})
+	return upTo < head, nil
+}
+
+// audience is the customers who may see an event.
+type audience struct {
+	Owner, Other *string
+	Everyone     bool
+}
+
+func (h *hub) customersIn(audiences []audience) map[string]bool {
+	ids := map[string]bool{}
+	for _, a := range audiences {
+		for _, id := range [...]*string{a.Owner, a.Other} {
 			if id != nil {
 				ids[*id] = true
 			}
 		}
+		if a.Everyone {
+			for id := range h.customers {
+				ids[id] = true
+			}
+		}
 	}
-	h.staff.tell(kinds, update{from, upTo, [][]entry{page}, size})
-	h.customers.tell(ids, update{from: from, upTo: upTo})
-	return upTo < head, nil
+	return ids
 }
 
 // tell gives the update once to each subscriber of any of the names.

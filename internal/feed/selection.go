@@ -12,10 +12,17 @@ import (
 	"orderd/problem"
 )
 
+const (
+	// forEveryone is true of the events that have no owner, and that every customer is shown.
+	forEveryone = `type = '` + events.DatabaseRestored + `'`
+	// rareType is the condition of the index events_type. Repeating it is what lets a planner use that index.
+	rareType = `type <> 'order.created' AND type <> 'order.transitioned'`
+)
+
 // selection is the part of the feed that one request may read and has asked for.
 type selection struct {
 	caller *access.Caller
-	types  []string // a subset of events.Types in its order, and so safe in the text of a query
+	types  []string // a subset of events.Types, in its order
 }
 
 // entry is an event as its reader is shown it.
@@ -93,27 +100,36 @@ func (s selection) read(from store.Reader, after, upTo int64, limit, maxBytes in
 	return entries, reached, err
 }
 
+// query has one text for each number of types, not for each set of them, as every text is prepared and kept.
 func (s selection) query(after, upTo int64, limit int) (query string, args []any) {
 	const first = ` ORDER BY position LIMIT ?`
-	where := `position > ? AND position <= ?`
+	where, args := `position > ? AND position <= ?`, []any{after, upTo}
 	if len(s.types) < len(events.Types) {
-		where += ` AND type IN ('` + strings.Join(s.types, "', '") + `')`
-	}
-	if s.caller.Role == access.Customer {
-		// Each half is a range of an index. A customer is shown no more than these columns.
-		half := func(column string) string {
-			const shown = `SELECT position, type, subject, version, at FROM `
-			return shown + `(` + shown + `events WHERE ` + column + ` = ? AND ` + where + first + `) AS e`
+		where += ` AND type IN (?` + strings.Repeat(", ?", len(s.types)-1) + `)`
+		for _, kind := range s.types {
+			args = append(args, kind)
 		}
-		id := s.caller.CustomerID
-		return half("owner") + ` UNION ALL ` + half("other_owner") + first, []any{id, after, upTo, limit, id, after, upTo, limit, limit}
 	}
-	// Repeating the condition of the index events_type is what lets a planner use it.
+	args = append(args, limit)
+	if s.caller.Role == access.Customer {
+		// Each part is a range of an index. A customer is shown no more than these columns.
+		part := func(condition string) string {
+			const shown = `SELECT position, type, subject, version, at FROM `
+			return shown + `(` + shown + `events WHERE ` + condition + first + `) AS e`
+		}
+		owned := slices.Concat([]any{s.caller.CustomerID}, args)
+		query, args = part(`owner = ? AND `+where)+` UNION ALL `+part(`other_owner = ? AND `+where), slices.Concat(owned, owned)
+		if slices.Contains(s.types, events.DatabaseRestored) {
+			query += ` UNION ALL ` + part(forEveryone+` AND position > ? AND position <= ? AND `+rareType)
+			args = append(args, after, upTo, limit)
+		}
+		return query + first, append(args, limit)
+	}
 	if !slices.Contains(s.types, events.OrderCreated) && !slices.Contains(s.types, events.OrderTransitioned) {
-		where += ` AND type <> 'order.created' AND type <> 'order.transitioned'`
+		where += ` AND ` + rareType
 	}
 	if s.caller.Role == access.Warehouse {
 		where += ` AND substr(subject, 1, 8) <> 'payment:'` // An unmatched payment is no order's event.
 	}
-	return `SELECT ` + events.Columns + ` FROM events WHERE ` + where + first, []any{after, upTo, limit}
+	return `SELECT ` + events.Columns + ` FROM events WHERE ` + where + first, args
 }
