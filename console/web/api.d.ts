@@ -19,7 +19,9 @@ export interface Line {
   metadata?: object;
 }
 
-export interface OpenTransition { name: string; to: string; blockers: { code: string; message: string }[] }
+export interface OpenTransition { name: string; to: string; blockers: Blocker[] }
+
+export interface Blocker { code: string; message: string; items?: { sku: string; wanted: number; available: number }[] }
 
 export interface Order {
   id: number;
@@ -40,7 +42,18 @@ export interface Order {
   due_at: string | null;
   created_at: string;
   transitions: OpenTransition[];
+  payment_key: string;
+  amount_pending: number;
+  amount_unrecorded?: number;
+  amount_cancelled: number;
+  amount_returned: number;
+  fulfillment: "none" | "partial" | "complete";
+  contact: Contact;
 }
+
+export type Address = Partial<Record<"name" | "company" | "line1" | "line2" | "city" | "region" | "postal_code" | "country" | "phone", string>>;
+
+export interface Contact { name?: string; email?: string; phone?: string; shipping_address?: Address; billing_address?: Address }
 
 export interface Workflow {
   initial: string;

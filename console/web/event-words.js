@@ -1,6 +1,8 @@
 // How each type of event reads in a history.
 /** @import { OrderdEvent } from "./orderd.js" */
-import { money, words } from "./format.js";
+import { words } from "./format.js";
+import { MONEY_SENTENCES } from "./money-words.js";
+import { PARCEL_SENTENCES } from "./parcel-words.js";
 
 /** Members whose names are not what the console calls them. @type {Record<string, string>} */
 const MEMBERS = { customer_id: "customer", due_at: "time limit" };
@@ -20,8 +22,8 @@ const SENTENCES = {
   "order.updated": changedMembers,
   "order.transitioned": (data) => `${words(data.transition)}: ${words(data.from)} → ${words(data.to)}`,
 
-  "payment.recorded": (data) => `Received ${money(data.amount, data.currency)} by ${data.provider}`,
-  "payment.refunded": (data) => `Refunded ${money(data.amount, data.currency)}`,
+  ...MONEY_SENTENCES,
+  ...PARCEL_SENTENCES,
 
   "article.created": () => "Created",
   "article.updated": changedMembers,

@@ -43,3 +43,5 @@ function localTime(at) {
   const date = new Date(at);
   return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toJSON().slice(0, 16);
 }
+
+export const AddNote = () => null;

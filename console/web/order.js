@@ -2,9 +2,10 @@
 /** @import { Order } from "./api" */
 import { Diagram } from "./diagram.js";
 import { useLive } from "./live.js";
-import { Details } from "./order-details.js";
+import { AddNote, Details } from "./order-details.js";
 import { Flags } from "./order-flags.js";
 import { Lines } from "./order-lines.js";
+import { Parcels } from "./order-parcels.js";
 import { loadPayments, Payments } from "./order-payments.js";
 import { Blockers, loadWallet, Transitions } from "./order-transitions.js";
 import { api, may } from "./session.js";
@@ -41,11 +42,12 @@ export function OrderPage({ id }) {
     <div class="split">
       <div class="stack">
         <${Lines} order=${order} />
+        <${Parcels} order=${order} />
         ${payments && html`<${Payments} order=${order} payments=${payments} />`}
       </div>
       <div class="stack">
         <${Details} order=${order} />
-        <${Timeline} history=${history} />
+        <${Timeline} history=${history} action=${html`<${AddNote} order=${order} />`} />
       </div>
     </div>`;
 }

@@ -19,6 +19,10 @@ const ROLES_THAT_MAY = {
   editDetails: ["admin", "backend", "support"],
   payFromWallet: ["admin", "backend", "customer"],
   giveMoney: ["admin", "backend", "support"],
+  cancelLines: ["admin", "backend", "support"],
+  takeReturns: ["admin", "backend", "support", "warehouse"],
+  writeNotes: ["admin", "backend", "support", "warehouse"],
+  adjustStock: ["admin", "backend", "warehouse"],
   administer: ["admin"],
 };
 

@@ -112,7 +112,7 @@ func TestHealthShowsTheServersTraffic(t *testing.T) {
 	c := start(t, harness.Options{})
 	b := signIn(t, c, c.As("reader"), "/health").see("Median latency")
 	order := c.Order("paid")
-	c.Admin().Patch(order, harness.M{"version": 1}).Problem(409, "conflict")
+	c.Admin().On(c.Node(0)).Patch(order, harness.M{"version": 1}).Problem(409, "conflict")
 	b.until("requests, transitions and conflicts have a peak", `
 		return [...document.querySelectorAll(".chart")].slice(0, 3).every((chart) => !chart.innerText.endsWith("Peak 0"))`)
 

@@ -1,0 +1,2 @@
+// An order's shipments, cancellations and returns.
+export const Parcels = () => null;

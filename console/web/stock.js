@@ -1,0 +1,4 @@
+// Stock by SKU.
+import { Heading, html } from "./ui.js";
+
+export const StockPage = () => html`<${Heading} title="Stock" />`;
