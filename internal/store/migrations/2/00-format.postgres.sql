@@ -25,4 +25,8 @@ BEGIN
     PERFORM set_config('lock_timeout', usual, true);
 END $$;
 
+-- These come before any UPDATE, which PostgreSQL would refuse if the tables are in a publication.
+ALTER TABLE events REPLICA IDENTITY USING INDEX events_subject;
+ALTER TABLE schema_format REPLICA IDENTITY FULL;
+
 UPDATE schema_format SET version = 2;
