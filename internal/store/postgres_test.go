@@ -23,11 +23,11 @@ func TestPostgresCommitsSynchronouslyAndBoundsItsLocks(t *testing.T) {
 		t.Run(configured, func(t *testing.T) {
 			db := openOnPostgres(t, "&synchronous_commit="+configured+"&default_transaction_isolation=serializable")
 			var outside string
-			require.NoError(t, db.Read(t.Context()).Get(&outside, `SELECT reset_val FROM pg_settings WHERE name = 'synchronous_commit'`))
+			require.NoError(t, db.Read(t.Context()).Get(&outside, `SELECT current_setting('synchronous_commit')`))
 			require.Equal(t, configured, outside)
 			for setting, want := range map[string]string{
 				"synchronous_commit": want, "transaction_isolation": "read committed",
-				"lock_timeout": "6s", "idle_in_transaction_session_timeout": "5s",
+				"lock_timeout": "40ms", "idle_in_transaction_session_timeout": "5s",
 			} {
 				var got string
 				require.NoError(t, db.Write(t.Context(), func(tx *Tx) error { return tx.Get(&got, `SELECT current_setting(?)`, setting) }))
@@ -40,11 +40,11 @@ func TestPostgresCommitsSynchronouslyAndBoundsItsLocks(t *testing.T) {
 func TestBehindPgBouncerSettingsHoldAndStayInTheirTransaction(t *testing.T) {
 	t.Parallel()
 	db := OpenForTest(t, testservers.NewPgBouncer(t, testservers.PostgresURL(t)).URL+"&default_query_exec_mode=cache_describe")
-	const query = `SELECT current_setting('lock_timeout')`
+	const query = `SELECT current_setting('idle_in_transaction_session_timeout')`
 	var inside, outside string
 	require.NoError(t, db.Write(t.Context(), steps(put("a"), func(tx *Tx) error { return tx.Get(&inside, query) })))
 	require.NoError(t, db.Read(t.Context()).Get(&outside, query))
-	assert.Equal(t, "6s", inside)
+	assert.Equal(t, "5s", inside)
 	assert.Equal(t, "0", outside, "the session is other clients' too")
 	assert.Equal(t, []string{"a"}, stored(t, db))
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jmoiron/sqlx"
 
 	"orderd/internal/store/engine"
@@ -33,6 +34,9 @@ func (c *Copy) Into(ctx context.Context, url string) error {
 	config, _, err := parseURL(url)
 	if err != nil {
 		return err
+	}
+	if config.ValidateConnect == nil {
+		config.ValidateConnect = pgconn.ValidateConnectTargetSessionAttrsReadWrite
 	}
 	conn, err := pgx.ConnectConfig(ctx, config)
 	if err != nil {
@@ -58,7 +62,7 @@ func (c *Copy) Into(ctx context.Context, url string) error {
 
 // prepareTarget leaves the target with orderd's tables, empty and locked, or refuses it.
 func (c *Copy) prepareTarget(ctx context.Context) error {
-	const begin = `SET LOCAL synchronous_commit = on; SET LOCAL statement_timeout = 0; SELECT pg_advisory_xact_lock(` + schemaLock + `)`
+	const begin = `SET LOCAL statement_timeout = 0; SELECT ` + commitSynchronously + `, pg_advisory_xact_lock(` + schemaLock + `)`
 	if _, err := c.target.Exec(ctx, begin); err != nil {
 		return err
 	}

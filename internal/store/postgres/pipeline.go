@@ -3,53 +3,14 @@ package postgres
 import (
 	"context"
 	"database/sql/driver"
-	"errors"
-	"fmt"
 	"io"
+	"strconv"
+	"sync/atomic"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/stdlib"
-
-	"orderd/internal/store/migrations"
 )
-
-const (
-	// idleTimeout ends the transaction of a frozen node, which frees its locks.
-	idleTimeout = 5 * time.Second
-	// lockTimeout is longer, so that a write outwaits a frozen node's row locks.
-	lockTimeout = idleTimeout + time.Second
-)
-
-// settings has one parameter: true to last for the transaction, false for the session.
-// A synchronous_commit that is stronger than on, for replicas, is kept. tcp_user_timeout ends a frozen node's transaction
-// when the server is stuck in sending to it. orderd.format gets a write past the triggers that stop older nodes.
-var settings = fmt.Sprintf(`SELECT set_config('lock_timeout', '%d', $1),
-	set_config('idle_in_transaction_session_timeout', '%[2]d', $1), set_config('tcp_user_timeout', '%[2]d', $1),
-	set_config('synchronous_commit', replace(current_setting('synchronous_commit'), 'off', 'on'), $1),
-	set_config('default_transaction_isolation', 'read committed', $1), set_config('orderd.format', '%d', $1)`,
-	lockTimeout.Milliseconds(), idleTimeout.Milliseconds(), migrations.Format)
-
-type pipelineConnector struct{ driver.Connector }
-
-// Connect makes the settings once, if the session is ours alone. Behind a pooler it is not, and each transaction makes them.
-// A pooler shows itself by announcing another process id than the server's.
-func (c pipelineConnector) Connect(ctx context.Context) (driver.Conn, error) {
-	conn, err := c.Connector.Connect(ctx)
-	if err != nil {
-		return nil, err
-	}
-	p := &pipeline{pgxConn: conn.(*stdlib.Conn)} //nolint:forcetypeassert // the connector is stdlib's
-	var server uint32
-	err = p.Conn().QueryRow(ctx, `SELECT pg_backend_pid()`).Scan(&server)
-	if p.pooled = server != p.Conn().PgConn().PID(); err == nil && !p.pooled {
-		_, err = p.Conn().Exec(ctx, settings, false)
-	}
-	if err != nil {
-		return nil, errors.Join(err, p.Close())
-	}
-	return p, nil
-}
 
 type pgxConn = stdlib.Conn
 
@@ -58,19 +19,50 @@ type pgxConn = stdlib.Conn
 type pipeline struct {
 	*pgxConn
 
-	pooled bool
-	queue  *pgx.Batch // nil except between begin and end
-	err    error      // the transaction's first failure
+	transaction // the latest
+
+	pooled    bool
+	connected time.Time
+	// uncancellable keeps pgx from cancelling the statement under way when it gives the connection up.
+	uncancellable atomic.Bool
 }
 
-func (p *pipeline) begin(deadline time.Time) error {
-	p.queue, p.err = &pgx.Batch{}, nil
+type transaction struct {
+	queue *pgx.Batch // nil except between begin and end
+	err   error      // the first failure
+
+	lockWait time.Duration // for any one lock, in this transaction
+	locks    []namedLock
+
+	changed      bool // a statement is sure to change a row
+	unreplicated bool
+}
+
+// namedLock is a call of Lock. Its wait may be spread over several transactions.
+type namedLock struct {
+	name string
+	wait time.Duration
+}
+
+// patience is how long the write may wait for a lock in all.
+func (t *transaction) patience(name string) time.Duration {
+	for _, lock := range t.locks {
+		if lock.name == name {
+			return min(lock.wait, lockTimeout)
+		}
+	}
+	return lockTimeout
+}
+
+func (p *pipeline) begin(deadline time.Time, lockWait time.Duration) error {
+	p.transaction = transaction{queue: &pgx.Batch{}, lockWait: lockWait}
 	if p.pooled {
 		p.queue.Queue("BEGIN ISOLATION LEVEL READ COMMITTED")
 		p.queue.Queue(settings, true)
 	} else {
 		p.queue.Queue("BEGIN") // the session has the level already, and naming it again slows each COMMIT
 	}
+	p.queue.Queue(`SELECT set_config('lock_timeout', $1, true), `+commitSynchronously, strconv.FormatInt(lockWait.Milliseconds(), 10))
 	return p.Conn().PgConn().Conn().SetDeadline(deadline)
 }
 
@@ -99,20 +91,6 @@ func (p *pipeline) script(ctx context.Context, sql string) error {
 	return p.err
 }
 
-func (p *pipeline) commit(ctx context.Context) error {
-	var outcome string
-	p.queue.Queue("COMMIT").Fn = func(results pgx.BatchResults) error {
-		tag, err := results.Exec()
-		outcome = tag.String()
-		return err
-	}
-	err := p.flush(ctx)
-	if err == nil && outcome != "COMMIT" {
-		err = errors.New("PostgreSQL rolled the transaction back at COMMIT")
-	}
-	return err
-}
-
 // end rolls back what was not committed. That includes a failed commit: after an error the server skips the COMMIT behind it.
 // If this fails, IsValid has the connection closed, which does the same.
 func (p *pipeline) end(ctx context.Context) {
@@ -122,11 +100,9 @@ func (p *pipeline) end(ctx context.Context) {
 	}
 	if conn := p.Conn(); !conn.IsClosed() {
 		_ = conn.PgConn().Conn().SetDeadline(time.Time{})
+		p.uncancellable.Store(false)
 	}
 }
-
-// IsValid has the pool close a connection that failed to end its transaction, rather than keep its locks.
-func (p *pipeline) IsValid() bool { return !p.Conn().IsClosed() && p.Conn().PgConn().TxStatus() == 'I' }
 
 func (p *pipeline) enqueue(query string, args []driver.NamedValue) *pgx.QueuedQuery {
 	values := make([]any, len(args))

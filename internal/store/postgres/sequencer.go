@@ -18,12 +18,10 @@ const sequenceBatch = 5000
 // after its last was committed, so numbering in id order keeps each subject's versions in order.
 func (e *DB) Sequence(ctx context.Context) error {
 	// Callers on one node take turns, and so use one connection. Those that waited mostly find nothing left to number.
-	select {
-	case e.sequencing <- struct{}{}:
-		defer func() { <-e.sequencing }()
-	case <-ctx.Done():
-		return ctx.Err()
+	if err := e.sequencing.enter(ctx); err != nil {
+		return err
 	}
+	defer e.sequencing.leave()
 	const waiting = `SELECT id FROM events WHERE position IS NULL ORDER BY id DESC LIMIT 1`
 	if err := engine.Get(ctx, e.Reads(), new(int64), waiting); errors.Is(err, sql.ErrNoRows) {
 		return nil
@@ -39,6 +37,9 @@ func (e *DB) Sequence(ctx context.Context) error {
 }
 
 func numberEvents(ctx context.Context, tx engine.Tx, numbered *int) error {
+	// Positions stay hidden while their COMMIT waits for a synchronous standby, and a cancel would show them. Left to wait,
+	// they tell no reader of an event that a failover would lose. The lock keeps it to one such transaction at a time.
+	tx.(txSession).pipeline.uncancellable.Store(true) //nolint:forcetypeassert // Write passes nothing else
 	if err := tx.Lock(ctx, "event positions", lockTimeout); err != nil {
 		return err
 	}

@@ -19,7 +19,10 @@ const (
 
 // setUp creates or upgrades the tables, or checks that neither is needed. name is how errors call the database.
 func (e *DB) setUp(ctx context.Context, name string, opts engine.Config) error {
-	return e.transact(ctx, time.Time{}, func(tx txSession, p *pipeline) error {
+	waiting, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	return e.transact(waiting, time.Time{}, lockTimeout, func(tx txSession) error {
+		p := tx.pipeline
 		script := func(sql string) error { return p.script(ctx, sql) }
 		format, err := lockSchema(ctx, tx, script, name)
 		switch {
@@ -68,12 +71,16 @@ func lockSchema(ctx context.Context, tx txSession, script func(string) error, na
 	if waiting.Stop(); err != nil {
 		return 0, err
 	}
+	if err := checkSearchPath(ctx, tx, name); err != nil {
+		return 0, err
+	}
 	var found struct {
 		Ours     bool   `db:"ours"`
 		Encoding string `db:"encoding"`
 	}
+	// Only the first schema counts. Tables further along the search path are another installation's.
 	if err := engine.Get(ctx, tx, &found, `SELECT current_setting('server_encoding') AS encoding, EXISTS (
-		SELECT FROM pg_tables WHERE tablename = 'schema_format' AND schemaname = ANY (current_schemas(false))) AS ours`); err != nil {
+		SELECT FROM pg_tables WHERE tablename = 'schema_format' AND schemaname = current_schema()) AS ours`); err != nil {
 		return 0, err
 	}
 	if found.Encoding != "UTF8" && found.Encoding != "SQL_ASCII" {
@@ -83,4 +90,17 @@ func lockSchema(ctx context.Context, tx txSession, script func(string) error, na
 		err = engine.Get(ctx, tx, &format, `SELECT version FROM schema_format`)
 	}
 	return format, err
+}
+
+// checkSearchPath refuses a path whose first schema cannot be used. PostgreSQL would silently go on to the next,
+// which may hold another shop. The default path begins with the user's name, and that schema is optional.
+func checkSearchPath(ctx context.Context, tx txSession, name string) error {
+	var skipped []string
+	if err := tx.Run(ctx, `SELECT wanted FROM btrim(split_part(current_setting('search_path'), ',', 1)) AS wanted
+		WHERE CASE WHEN btrim(wanted, '"') IN ('$user', '') THEN false ELSE (parse_ident(wanted))[1] IS DISTINCT FROM current_schema() END`,
+		func(ctx context.Context, s engine.Statement) error { return s.SelectContext(ctx, &skipped) }); err != nil || len(skipped) == 0 {
+		return err
+	}
+	return fmt.Errorf("search_path begins with the schema %s, which %s does not have or this user may not use: "+
+		"create it, or take it out of search_path", skipped[0], name)
 }
