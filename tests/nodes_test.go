@@ -129,18 +129,24 @@ func TestNodesOutliveARestartOfPostgreSQL(t *testing.T) {
 }
 
 // stallWrites stops each write to an order on PostgreSQL just after it has taken the order's lock,
-// where it reads the leases together with the order. The write must go to node 0, and that needs pool_max_conns=1.
+// where it reads the leases together with the order.
 func stallWrites(t *testing.T, c *harness.Cluster) (awaitWrite, resume func()) {
 	t.Helper()
-	// The node's one connection prepares its statements now, or it would stop at that, outside the transaction.
-	c.Admin().On(c.Node(0)).Post(c.Order("paid")+"/apply/ship", nil).Want(200)
+	// A write would step back from a lock on the table, so it waits in a function that has no lock_timeout.
+	c.Exec(`CREATE FUNCTION stall() RETURNS BOOLEAN LANGUAGE plpgsql STABLE SET lock_timeout = 0 AS $$ BEGIN
+			PERFORM pg_advisory_xact_lock_shared(1) FROM pg_locks WHERE pid = pg_backend_pid() AND locktype = 'advisory'
+				AND current_query() LIKE '%FROM orders%';
+			RETURN true;
+		END $$;
+		ALTER TABLE leases RENAME TO stored_leases;
+		CREATE VIEW leases AS SELECT name, record, fence, expires_at FROM stored_leases WHERE stall()`)
 	holder, err := c.SQL().Begin()
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = holder.Rollback() }) // it has ended, unless the test failed
-	_, err = holder.Exec("LOCK TABLE leases")
+	_, err = holder.Exec("SELECT pg_advisory_xact_lock(1)")
 	require.NoError(t, err)
 	const waiting = `SELECT count(*) FROM pg_locks JOIN pg_stat_activity USING (pid)
-		WHERE datname = current_database() AND locktype = 'advisory' AND granted AND wait_event = 'relation'`
+		WHERE datname = current_database() AND locktype = 'advisory' AND granted AND wait_event = 'advisory'`
 	return func() {
 			harness.Eventually(t, "a write holds the lock", func() bool { return c.QueryInt(waiting) == 1 })
 		},

@@ -28,27 +28,32 @@ func StartPostgres(settings ...string) (*Postgres, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Postgres{Server: s, BinDir: binDir}
 	initdb := s.command(filepath.Join(binDir, "initdb"),
 		"-D", "data", "-U", "postgres", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync")
 	if output, err := initdb.CombinedOutput(); err != nil {
 		return nil, fmt.Errorf("initdb: %w\n%s", err, output)
 	}
+	p := newPostgres(s, binDir, settings)
+	return p, p.Start()
+}
+
+func newPostgres(s *Server, binDir string, settings []string) *Postgres {
+	p := &Postgres{Server: s, BinDir: binDir}
 	s.argv = []string{filepath.Join(binDir, "postgres"), "-D", "data", "-h", "127.0.0.1", "-p", s.port(), "-k", ""}
 	for _, setting := range settings {
 		s.argv = append(s.argv, "-c", setting)
 	}
 	// PostgreSQL's "fast" and "immediate" shutdowns. SIGKILL would leave its shared memory behind.
 	s.stop, s.kill = syscall.SIGINT, syscall.SIGQUIT
-	s.ready = func(ctx context.Context) error { return p.exec(ctx, "SELECT 1") }
-	return p, s.Start()
+	s.ready = func(ctx context.Context) error { return p.Exec(ctx, "SELECT 1") }
+	return p
 }
 
 // NewDatabase creates an empty database and returns its URL, which has a query that more can be added to with "&".
 // It is safe for concurrent use.
 func (p *Postgres) NewDatabase() (string, error) {
 	name := fmt.Sprintf("orderd_%d", p.databases.Add(1))
-	return p.url(name), p.exec(context.Background(), "CREATE DATABASE "+name)
+	return p.url(name), p.Exec(context.Background(), "CREATE DATABASE "+name)
 }
 
 // DropDatabase removes a database that NewDatabase made, and cuts its connections.
@@ -57,14 +62,15 @@ func (p *Postgres) DropDatabase(url string) error {
 	if err != nil {
 		return err
 	}
-	return p.exec(context.Background(), "DROP DATABASE "+config.Database+" WITH (FORCE)")
+	return p.Exec(context.Background(), "DROP DATABASE "+config.Database+" WITH (FORCE)")
 }
 
 func (p *Postgres) url(database string) string {
 	return "postgres://postgres@" + p.Addr + "/" + database + "?sslmode=disable"
 }
 
-func (p *Postgres) exec(ctx context.Context, statement string) error {
+// Exec runs a statement in the database postgres.
+func (p *Postgres) Exec(ctx context.Context, statement string) error {
 	conn, err := pgx.Connect(ctx, p.url("postgres"))
 	if err != nil {
 		return err
@@ -72,6 +78,14 @@ func (p *Postgres) exec(ctx context.Context, statement string) error {
 	defer conn.Close(ctx)
 	_, err = conn.Exec(ctx, statement)
 	return err
+}
+
+// Set changes a setting, given as "name = value", while the server runs. Sessions follow a moment later.
+func (p *Postgres) Set(ctx context.Context, setting string) error {
+	if err := p.Exec(ctx, "ALTER SYSTEM SET "+setting); err != nil {
+		return err
+	}
+	return p.Exec(ctx, "SELECT pg_reload_conf()")
 }
 
 func postgresBinDir() (string, error) {

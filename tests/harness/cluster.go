@@ -27,6 +27,8 @@ type Options struct {
 	DBParams    string  // added to PostgreSQL's URL, such as "pool_max_conns=2"
 	OwnPostgres bool    // a PostgreSQL that the test may stop, which takes a second or two to create
 	Setups      []Setup // narrows EachPrivate
+
+	database string // PostgreSQL's URL, if the database is there already
 }
 
 // Cluster is one test's handle on some nodes and their stores.
@@ -101,12 +103,15 @@ func New(tb testing.TB, setup Setup, options Options) *Cluster {
 
 func (c *Cluster) createDatabase(options Options) {
 	c.tb.Helper()
-	if options.OwnPostgres {
+	switch {
+	case options.database != "":
+		c.DB = options.database
+	case options.OwnPostgres:
 		var err error
 		c.Postgres = testservers.NewPostgres(c.tb)
 		c.DB, err = c.Postgres.NewDatabase()
 		require.NoError(c.tb, err)
-	} else {
+	default:
 		c.DB = testservers.PostgresURL(c.tb)
 	}
 	if options.DBParams != "" {

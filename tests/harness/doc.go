@@ -20,6 +20,7 @@
 //   - [Anywhere] is Each for attacks, which may also run against a staging server.
 //   - [EachPrivate] gives each subtest a new cluster with [Options]. [Start] makes one, on one set-up; [New] makes
 //     one without starting it. Their nodes may be killed, frozen and restarted: see [Node].
+//   - [StartOnPair] makes one on a PostgreSQL with a synchronous standby, which the test may fail over to.
 //   - [Cluster.Run] runs another orderd command on the cluster's database, [Cluster.SQL] opens that database, and
 //     [Cluster.Metric] reads the nodes' metrics.
 //
