@@ -44,10 +44,7 @@ func TestNothingIsLostOrDoubledUnderFaults(t *testing.T) {
 	})
 	harness.EachSetup(t, nil, func(t *testing.T, setup harness.Setup) {
 		r := newRun(newSite(t, setup))
-		r.torment(sizeOf(setup))
-		if !t.Failed() { // or else there are writes that were abandoned, and the audit would call them doubled
-			r.inspect()
-		}
+		r.endure(sizeOf(setup))
 		finished <- r
 	})
 }

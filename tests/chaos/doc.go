@@ -7,6 +7,7 @@
 //
 //	go test ./tests/chaos -v                    # every kind of fault once
 //	go test ./tests/chaos -v -timeout 30m -soak # a million operations
+//	go test ./tests/chaos -v -run Failovers -failovers 10 # two runs of 10 failovers each
 //
 // -seed fixes the order of the faults and the clients' dice. It cannot fix how they interleave.
 package chaos

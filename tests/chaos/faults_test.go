@@ -91,14 +91,20 @@ func (s *site) faults() []fault {
 	return all
 }
 
+// usualDeck has each kind of fault once. A node that has another beside it is frozen for long
+// once in every three decks, which only a soak gets to.
+func (r *run) usualDeck(round int) []fault {
+	deck := append(r.faults(), fault{"greedy", r.greed})
+	if round%3 == 1 && len(r.Nodes) > 1 {
+		deck = append(deck, fault{"long-freeze", func(i int, _ time.Duration) { r.freeze(i, longFreeze) }})
+	}
+	return deck
+}
+
 // schedule deals n faults from shuffled decks, so that every kind strikes before any strikes again.
-// A node that has another beside it is frozen for long once in every three decks, which only a soak gets to.
-func (s *site) schedule(n int, dice *rand.Rand) (dealt []fault) {
+func (r *run) schedule(n int, dice *rand.Rand) (dealt []fault) {
 	for round := 0; len(dealt) < n; round++ {
-		deck := s.faults()
-		if round%3 == 1 && len(s.Nodes) > 1 {
-			deck = append(deck, fault{"long-freeze", func(i int, _ time.Duration) { s.freeze(i, longFreeze) }})
-		}
+		deck := r.deck(round)
 		dice.Shuffle(len(deck), func(i, j int) { deck[i], deck[j] = deck[j], deck[i] })
 		dealt = append(dealt, deck...)
 	}

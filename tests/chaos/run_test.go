@@ -35,6 +35,9 @@ type run struct {
 	admin harness.Client
 	began time.Time
 
+	episode func(number uint64)
+	deck    func(round int) []fault
+
 	keys, operations, unknowns, replays, notLinearizable atomic.Int64
 
 	calm          stopwatch // stands still during faults
@@ -47,6 +50,7 @@ type run struct {
 func newRun(s *site) *run {
 	r := &run{site: s, admin: s.Admin(), began: time.Now(), struck: map[string]int{}}
 	r.ctx, r.abort = context.WithCancel(s.t.Context())
+	r.episode, r.deck = r.play, r.usualDeck
 	return r
 }
 
@@ -69,7 +73,7 @@ func (r *run) load() (stop func()) {
 			for places <- struct{}{}; ctx.Err() == nil; places <- struct{}{} {
 				over := make(chan struct{})
 				playing.Go(func() {
-					r.play(episodes.Add(1))
+					r.episode(episodes.Add(1))
 					<-places
 					close(over)
 				})
@@ -83,6 +87,14 @@ func (r *run) load() (stop func()) {
 	return func() {
 		cancel()
 		playing.Wait()
+	}
+}
+
+// endure is a whole run.
+func (r *run) endure(least size) {
+	r.torment(least)
+	if !r.t.Failed() { // or else there are writes that were abandoned, and the audit would call them doubled
+		r.inspect()
 	}
 }
 
