@@ -36,13 +36,16 @@ func (o *Order) NoteMismatch() {
 	o.Undismiss(FlagPaymentMismatch)
 }
 
+// ForgetMismatch says that no payment of the order disagrees with its provider any more.
+func (o *Order) ForgetMismatch() { o.Marks = o.Marks.With(markMismatch, false) }
+
 // NoteFreeCheckout flags the order, for as long as something is due, because a provider's checkout asked for nothing.
 func (o *Order) NoteFreeCheckout() {
 	o.Marks = o.Marks.With(markFreeCheckout, true)
 	o.Undismiss(FlagPaymentMismatch)
 }
 
-// NoteShortfall flags a settled order for as long as it holds less than it costs. Call it when a reversal takes money away.
+// NoteShortfall flags a settled order for as long as it holds less than it costs.
 func (o *Order) NoteShortfall() { o.Marks = o.Marks.With(markShort, true) }
 
 // Dismiss takes a flag off until its cause ends and comes back.

@@ -75,6 +75,16 @@ func (o *Order) Count(p Share, sign int64) {
 	}
 }
 
+// NoteReversal is told of a payment in the order's currency that is reversed, and of the sum of those that came before it.
+func (o *Order) NoteReversal(p Share, paidEarlier int64) {
+	if paidEarlier < o.PaidBeforeClaim { // it came before the claim, so it was none of the money that was claimed
+		o.PaidBeforeClaim -= p.Amount
+	}
+	if p.Refunded < p.Amount {
+		o.NoteShortfall()
+	}
+}
+
 // CountPending adds a pending payment to the order's sums. With a sign of -1 it takes the payment out again.
 func (o *Order) CountPending(amount int64, currency string, sign int64) {
 	o.PendingPayments += sign

@@ -15,7 +15,7 @@ import (
 
 // A payment key is od-INSTALLATION-RANDOM-ID. The first part tells our keys from another shop's on the same provider account.
 // The second tells an order from one with the same id that a restore lost. An order of format 1 has only its id.
-var paymentKey = regexp.MustCompile(`^(?:od-([0-9a-z]+)-[0-9a-z]+-)?([0-9]+)$`)
+var paymentKey = regexp.MustCompile(`^(od-([0-9a-z]+)-[0-9a-z]+-)?([0-9]+)$`)
 
 // PaymentKey names the order to a payment provider.
 func (o *Order) PaymentKey() string { return o.KeyPrefix + strconv.FormatInt(o.ID, 10) }
@@ -25,15 +25,19 @@ func (s *Service) newKeyPrefix() string {
 	return "od-" + s.installation + "-" + strings.ToLower(rand.Text()[:randomLength]) + "-"
 }
 
-// ParseKey returns the id in a payment key, or 0 if the text is no key. foreign says that it is another installation's key.
-// The order with that id is the one meant only if its PaymentKey is the same text.
-func (s *Service) ParseKey(key string) (id int64, foreign bool) {
-	parts := paymentKey.FindStringSubmatch(key)
+// FindByKey returns the id of the order that has a payment key, or 0. foreign says that it is another installation's key.
+func (s *Service) FindByKey(ctx context.Context, key string) (id int64, foreign bool, err error) {
+	parts := paymentKey.FindStringSubmatch(strings.ToLower(strings.TrimSpace(key)))
 	if parts == nil {
-		return 0, false
+		return 0, false, nil
 	}
-	id, _ = strconv.ParseInt(parts[2], 10, 64) // one that is too large becomes an id that no order has
-	return id, parts[1] != "" && parts[1] != s.installation
+	prefix, installation := parts[1], parts[2]
+	if prefix != "" && installation != s.installation {
+		return 0, true, nil
+	}
+	named, _ := strconv.ParseInt(parts[3], 10, 64) // one that is too large becomes an id that no order has
+	_, err = s.db.Read(ctx).Find(&id, `SELECT id FROM orders WHERE id = ? AND key_prefix = ?`, named, prefix)
+	return id, false, err
 }
 
 // installationOf returns the database's name in payment keys, which it chooses at the first start.

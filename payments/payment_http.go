@@ -1,9 +1,6 @@
 package payments
 
 import (
-	"cmp"
-	"strings"
-
 	"orderd/internal/access"
 	"orderd/internal/commit"
 	"orderd/internal/events"
@@ -15,63 +12,25 @@ import (
 	"orderd/workflow"
 )
 
-// Service serves payments and refunds.
-type Service struct {
-	db     *store.DB
-	orders *orders.Service
-	writes *commit.Service
-	// selfReporting is the provider whose refunds arrive by webhook, and so may not be entered by hand.
-	selfReporting string
-}
-
-// New returns the service.
-func New(db *store.DB, shop *orders.Service, writes *commit.Service) *Service {
-	return &Service{db: db, orders: shop, writes: writes}
-}
-
-// Routes returns the routes of payments and refunds.
-func (s *Service) Routes() []httpapi.Route {
-	return []httpapi.Route{
-		{Method: "POST", Path: "/orders/{id}/payments", Roles: api.Payers, Handle: s.pay},
-		{Method: "GET", Path: "/payments", Roles: access.Readers, Handle: paymentList.Handler(s.db)},
-		{Method: "GET", Path: "/payments/{id}", Roles: access.Readers, Handle: httpapi.Show[Payment](s.db, "payment", selectPayment)},
-		{Method: "POST", Path: "/payments/{id}/refunds", Roles: access.Backend | access.Support, Handle: s.refund},
-		{Method: "GET", Path: "/payments/{id}/refunds", Roles: access.Readers, Handle: s.refunds},
-		{Method: "GET", Path: "/payments/{id}/refunds/{refund}", Roles: access.Readers, Handle: s.getRefund},
-	}
-}
-
-var paymentList = httpapi.List[Payment]{
-	Name: "payments", Select: selectPayments, Order: "id", Key: func(p *Payment) []int64 { return []int64{p.ID} },
-	Filters: map[string]httpapi.Filter{
-		"order_id":    httpapi.IDFilter("order_id = ?"),
-		"external_id": httpapi.TextFilter("external_id = ?"),
-		"unmatched":   httpapi.FlagFilter("order_id IS NULL"),
-	},
-}
-
 // paymentInput is a wallet's payment if it has a wallet_id, and otherwise a provider's.
 type paymentInput struct {
-	Provider   httpapi.Opt[string] `json:"provider"`
-	ExternalID httpapi.Opt[string] `json:"external_id"`
-	WalletID   httpapi.Opt[int64]  `json:"wallet_id"`
-	Amount     httpapi.Opt[int64]  `json:"amount"`
-	Currency   httpapi.Opt[string] `json:"currency"`
+	providerInput
+
+	WalletID   httpapi.Opt[int64] `json:"wallet_id"`
+	OccurredAt *string            `json:"occurred_at"`
+
+	occurredAt store.Time
 }
 
 func (in *paymentInput) Check(f *httpapi.Faults) {
-	f.Amount("/amount", in.Amount)
-	if in.WalletID.Set {
-		if in.Provider.Set || in.ExternalID.Set || in.Currency.Set {
-			f.Add("/wallet_id", "goes with amount alone, not with provider, external_id or currency")
-		}
+	if !in.WalletID.Set {
+		in.providerInput.Check(f)
+		in.occurredAt = checkTime(f, "/occurred_at", in.OccurredAt)
 		return
 	}
-	f.RequiredName("/provider", in.Provider)
-	f.RequiredName("/external_id", in.ExternalID)
-	f.Currency("/currency", &in.Currency)
-	if strings.EqualFold(in.Provider.Value, walletProvider) {
-		f.Add("/provider", "is reserved: to pay from a wallet, send wallet_id and amount")
+	f.Amount("/amount", in.Amount)
+	if in.Provider.Set || in.ExternalID.Set || in.Currency.Set || in.OccurredAt != nil {
+		f.Add("/wallet_id", "goes with amount alone, not with provider, external_id, currency or occurred_at")
 	}
 }
 
@@ -93,21 +52,41 @@ func (s *Service) pay(r *httpapi.Request) (httpapi.Answer, error) {
 	case r.Caller.Role == access.Customer:
 		return httpapi.Answer{}, problem.Forbidden.New("A customer may pay only from its own wallet.")
 	}
-	reported := Payment{Provider: in.Provider.Value, ExternalID: in.ExternalID.Ptr(), Amount: in.Amount.Value, Currency: in.Currency.Value}
-	if strings.EqualFold(reported.Provider, s.selfReporting) { // or the provider's own report would count it again
-		reported.Provider = s.selfReporting
-	}
-	return api.Update(r, s.orders, func(e *orders.Edit) (httpapi.Answer, error) { return bookOf(e).payByProvider(version, new(reported)) })
+	return api.Update(r, s.orders, func(e *orders.Edit) (httpapi.Answer, error) {
+		return bookOf(e).payByProvider(version, &Payment{
+			Provider: in.Provider.Value, ExternalID: in.ExternalID.Ptr(), Amount: in.Amount.Value, Currency: in.Currency.Value,
+			OccurredAt: in.occurredAt,
+		})
+	})
 }
 
-// payByProvider lets a repeat pass whatever version it names: its own first arrival has made that one stale.
+// payByProvider records a provider's payment once, however often and by whatever route it is told of.
 func (b book) payByProvider(version events.Version, p *Payment) (httpapi.Answer, error) {
-	if stale := b.order.Expect(version); stale != nil {
-		if first, err := lockPayment(b.tx, p.Provider, *p.ExternalID); first == nil || first.OrderID == nil {
-			return httpapi.Answer{}, cmp.Or(err, stale)
-		}
+	t, err := lockTrail(b.tx, p.Provider, *p.ExternalID)
+	if err != nil {
+		return httpapi.Answer{}, err
 	}
-	return b.report(p)
+	first := t.payment
+	switch {
+	case first == nil:
+	case first.Amount != p.Amount || first.Currency != p.Currency || (first.OrderID != nil && *first.OrderID != b.order.ID):
+		return httpapi.Answer{}, problem.Duplicate.New(
+			"Payment %d has this provider and external_id, with another order, amount or currency.", first.ID)
+	case first.OrderID != nil: // a repeat may name any version, as its own first arrival has made that one stale
+		return httpapi.OK(first), nil
+	default:
+		p = first
+	}
+	if err := b.order.Expect(version); err != nil {
+		return httpapi.Answer{}, err
+	}
+	if err := b.admit(p); err != nil {
+		return httpapi.Answer{}, err
+	}
+	if err := b.arrive(t, p); err != nil || first != nil {
+		return httpapi.OK(p), err
+	}
+	return httpapi.Created("/payments", p.ID, p), t.saveStatement(b.tx)
 }
 
 func (b book) payPart(version events.Version, walletID, amount int64) (httpapi.Answer, error) {
@@ -124,4 +103,40 @@ func (b book) payPart(version events.Version, walletID, amount int64) (httpapi.A
 		return httpapi.Answer{}, err
 	}
 	return httpapi.Created("/payments", p.ID, p), nil
+}
+
+// changePayment decodes in, and makes change the request's write to the payment in its path, and to that payment's order.
+func (s *Service) changePayment(r *httpapi.Request, in httpapi.Input, change func(book, *Payment, events.Version) (httpapi.Answer, error),
+) (httpapi.Answer, error) {
+	if err := r.Decode(in); err != nil {
+		return httpapi.Answer{}, err
+	}
+	version, err := r.HeaderVersion()
+	if err != nil {
+		return httpapi.Answer{}, err
+	}
+	seen, err := store.Fetch[Payment](s.db.Read(r.Context()), "payment", selectPayment, r.PathID)
+	if err != nil {
+		return httpapi.Answer{}, err
+	}
+	var answer httpapi.Answer
+	write := func(b book) error {
+		if b.order == nil { // otherwise its order's lock covers it
+			if err := b.tx.Lock(lockName(seen.Provider, *seen.ExternalID), paymentWait); err != nil {
+				return err
+			}
+		}
+		p, err := store.Fetch[Payment](b.tx.Reader, "payment", selectPayment, r.PathID)
+		if err != nil {
+			return err
+		}
+		if p.orderID() != b.orderID() {
+			return &otherOrderError{p.orderID()}
+		}
+		answer, err = change(b, p, version)
+		return err
+	}
+	return r.Write(func(call *commit.Call) error {
+		return api.ShowConflict(s.write(r.Context(), call, seen.orderID(), write), s.orders.Flow, r.Caller)
+	}, func() httpapi.Answer { return answer })
 }

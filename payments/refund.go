@@ -1,112 +1,85 @@
 package payments
 
 import (
-	"context"
-	"errors"
+	"cmp"
 
-	"orderd/internal/commit"
 	"orderd/internal/events"
 	"orderd/internal/store"
-	"orderd/orders"
 	"orderd/problem"
-	"orderd/wallets"
 )
 
-const selectRefunds = `SELECT id, payment_id, amount, external_id, reason, created_at FROM refunds`
+// The kinds of refund.
+const (
+	kindRefund      = "refund"
+	kindStoreCredit = "store_credit"
+	kindChargeback  = "chargeback"
+)
 
-// Refund is money that went back.
+// selectRefunds joins in a subquery, which both engines flatten, so that conditions can name columns without a table.
+var selectRefunds = `SELECT ` + store.Tagged[Refund]("db").Join("") + ` FROM (
+	SELECT r.id, r.payment_id, r.amount, r.external_id, r.reason, r.created_at, r.kind, r.wallet_id, r.reported, r.occurred_at,
+		r.reversed_at, p.order_id, p.provider, p.currency
+	FROM refunds r JOIN payments p ON p.id = r.payment_id) AS refunds`
+
+// Refund is money that went back. Its members are also the columns of a CSV export, so new ones go last.
 type Refund struct {
-	ID         int64      `db:"id"          json:"id"`
-	PaymentID  int64      `db:"payment_id"  json:"payment_id"`
-	Amount     int64      `db:"amount"      json:"amount"`
-	ExternalID *string    `db:"external_id" json:"external_id"`
-	Reason     *string    `db:"reason"      json:"reason"`
-	CreatedAt  store.Time `db:"created_at"  json:"created_at"`
+	ID         int64       `db:"id"          json:"id"`
+	PaymentID  int64       `db:"payment_id"  json:"payment_id"`
+	Amount     int64       `db:"amount"      json:"amount"`
+	ExternalID *string     `db:"external_id" json:"external_id"`
+	Reason     *string     `db:"reason"      json:"reason"`
+	CreatedAt  store.Time  `db:"created_at"  json:"created_at"`
+	Kind       string      `db:"kind"        json:"kind"`
+	WalletID   *int64      `db:"wallet_id"   json:"wallet_id"`
+	OrderID    *int64      `db:"order_id"    json:"order_id"`
+	Provider   string      `db:"provider"    json:"provider"`
+	Currency   string      `db:"currency"    json:"currency"`
+	OccurredAt store.Time  `db:"occurred_at" json:"occurred_at"`
+	ReversedAt *store.Time `db:"reversed_at" json:"reversed_at"`
+	Reported   store.Bool  `db:"reported"    json:"-"`
 }
 
-// refund gives back part of p: into its wallet, or as a record of what its provider did.
-func (b book) refund(p *Payment, r *Refund) error {
-	if left := p.Amount - p.Refunded; r.Amount > left {
-		return problem.AmountOutOfRange.New("Only %d of payment %d is left to refund.", left, p.ID)
+// fetchRefund returns a refund of a payment, or a 404.
+func fetchRefund(from store.Reader, paymentID, id int64) (*Refund, error) {
+	r, err := store.Fetch[Refund](from, "refund", selectRefunds+` WHERE id = ?`, id)
+	if err == nil && r.PaymentID != paymentID {
+		return nil, problem.Missing("refund", id)
 	}
-	if err := b.tx.Update(`UPDATE payments SET refunded = refunded + ? WHERE id = ? AND refunded = ?`,
-		r.Amount, p.ID, p.Refunded); err != nil {
-		return err
-	}
-	if p.WalletID != nil {
-		back := wallets.Transfer{Destination: p.WalletID, Amount: r.Amount, Currency: p.Currency, OrderID: p.OrderID}
-		if err := wallets.Move(b.tx, b.call.Source(), &back); err != nil {
-			return err
-		}
-	}
-	r.PaymentID, r.CreatedAt = p.ID, b.tx.Now()
-	if err := b.tx.Insert(&r.ID, `INSERT INTO refunds (payment_id, amount, external_id, reason, created_at) VALUES (?, ?, ?, ?, ?)`,
-		r.PaymentID, r.Amount, r.ExternalID, r.Reason, r.CreatedAt); err != nil {
-		return err
-	}
-	before := *p
-	p.Refunded += r.Amount
-	if b.order != nil {
-		b.order.Count(before.share(), -1)
-		b.order.Count(p.share(), +1)
-	}
-	return b.recordOn(p, events.PaymentRefunded, struct {
+	return r, err
+}
+
+func (r *Refund) insert(tx *store.Tx, p *Payment) error {
+	r.PaymentID, r.OrderID, r.Provider, r.Currency = p.ID, p.OrderID, p.Provider, p.Currency
+	r.CreatedAt, r.OccurredAt = tx.Now(), cmp.Or(r.OccurredAt, tx.Now())
+	return tx.Insert(&r.ID, `INSERT INTO refunds (payment_id, amount, external_id, reason, created_at, kind, wallet_id, reported, occurred_at)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		r.PaymentID, r.Amount, r.ExternalID, r.Reason, r.CreatedAt, r.Kind, r.WalletID, r.Reported, r.OccurredAt)
+}
+
+// eventData is the data of the refund's event, or of its reversal's.
+func (r *Refund) eventData(reason *string) any {
+	return struct {
 		PaymentID int64   `json:"payment_id"`
 		RefundID  int64   `json:"refund_id"`
 		Amount    int64   `json:"amount"`
 		Currency  string  `json:"currency"`
 		Reason    *string `json:"reason"`
-	}{p.ID, r.ID, r.Amount, p.Currency, r.Reason})
+		Kind      string  `json:"kind"`
+	}{r.PaymentID, r.ID, r.Amount, r.Currency, reason, r.Kind}
 }
 
-// refundUpTo raises what is refunded of p to total. A lower total is old news, and changes nothing.
-func (b book) refundUpTo(p *Payment, total int64) error {
-	if more := min(total, p.Amount) - p.Refunded; more > 0 {
-		return b.refund(p, &Refund{Amount: more})
-	}
-	return nil
-}
-
-// RefundWallets gives back all that an order holds from wallets.
-func RefundWallets(e *orders.Edit) error {
-	b := bookOf(e)
-	if b.order.Held() == b.order.ProviderHeld {
-		return nil
-	}
-	var payments []*Payment
-	if err := b.tx.Select(&payments, selectPayments+` WHERE order_id = ? AND wallet_id IS NOT NULL ORDER BY wallet_id, id`, b.order.ID); err != nil {
+// addRefund gives back part of p: into a wallet, or as a record of what its provider did.
+func (b book) addRefund(p *Payment, r *Refund) error {
+	if err := b.alter(p, func() { p.Refunded += r.Amount }); err != nil {
 		return err
 	}
-	for _, p := range payments {
-		if err := b.refundUpTo(p, p.Amount); err != nil {
+	if r.WalletID != nil {
+		if err := b.move(nil, r.WalletID, r.Amount, p.Currency); err != nil {
 			return err
 		}
 	}
-	return nil
-}
-
-var errMatched = errors.New("the payment has an order")
-
-// writePayment runs change on the payment that lock finds, which may be nil: as a write to its order if it has one.
-// A payment never leaves its order, so what the first look finds of that stays true.
-func (s *Service) writePayment(
-	ctx context.Context, call *commit.Call, lock func(*store.Tx) (*Payment, error), change func(book, *Payment) error,
-) error {
-	var orderID int64
-	run := func(b book) error {
-		p, err := lock(b.tx)
-		if err != nil {
-			return err
-		}
-		if b.order == nil && p != nil && p.OrderID != nil {
-			orderID = *p.OrderID
-			return errMatched
-		}
-		return change(b, p)
+	if err := r.insert(b.tx, p); err != nil {
+		return err
 	}
-	err := s.writes.Run(ctx, call, commit.Write{Change: func(tx *store.Tx) error { return run(book{tx: tx, call: call}) }})
-	if errors.Is(err, errMatched) {
-		_, err = s.orders.Update(ctx, call, orderID, func(e *orders.Edit) error { return run(bookOf(e)) })
-	}
-	return err
+	return b.recordOn(p, events.PaymentRefunded, r.eventData(r.Reason))
 }

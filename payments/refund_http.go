@@ -3,84 +3,99 @@ package payments
 import (
 	"cmp"
 	"fmt"
+	"slices"
+	"strings"
 
-	"orderd/internal/commit"
 	"orderd/internal/events"
 	"orderd/internal/httpapi"
 	"orderd/internal/store"
-	"orderd/orders/api"
 	"orderd/problem"
 )
 
-var refundList = httpapi.List[Refund]{
-	Name: "refunds", Select: selectRefunds, Order: "id", Key: func(r *Refund) []int64 { return []int64{r.ID} },
-}
+var kinds = []string{kindRefund, kindStoreCredit, kindChargeback}
 
 type refundInput struct {
-	Amount     httpapi.Opt[int64] `json:"amount"`
-	ExternalID *string            `json:"external_id"`
-	Reason     *string            `json:"reason"`
+	Amount     httpapi.Opt[int64]  `json:"amount"`
+	ExternalID *string             `json:"external_id"`
+	Reason     *string             `json:"reason"`
+	Kind       httpapi.Opt[string] `json:"kind"`
+	WalletID   httpapi.Opt[int64]  `json:"wallet_id"`
+	OccurredAt *string             `json:"occurred_at"`
+
+	occurredAt store.Time
 }
 
 func (in *refundInput) Check(f *httpapi.Faults) {
 	f.Amount("/amount", in.Amount)
 	f.Name("/external_id", in.ExternalID)
 	f.Text("/reason", in.Reason, httpapi.MaxNote)
+	in.occurredAt = checkTime(f, "/occurred_at", in.OccurredAt)
+	if !in.Kind.Set {
+		in.Kind.Value = kindRefund
+	}
+	switch {
+	case !slices.Contains(kinds, in.Kind.Value):
+		f.Add("/kind", "must be one of %s", strings.Join(kinds, ", "))
+	case in.Kind.Value == kindStoreCredit:
+		f.Required("/wallet_id", in.WalletID.Set)
+	case in.WalletID.Set:
+		f.Add("/wallet_id", "goes only with the kind store_credit")
+	}
 }
 
 func (s *Service) refund(r *httpapi.Request) (httpapi.Answer, error) {
 	var in refundInput
-	if err := r.Decode(&in); err != nil {
-		return httpapi.Answer{}, err
-	}
-	version, err := r.HeaderVersion()
-	if err := cmp.Or(err, r.RequireKeyOr(in.ExternalID)); err != nil {
-		return httpapi.Answer{}, err
-	}
-	lock := func(tx *store.Tx) (*Payment, error) {
-		p, err := store.Fetch[Payment](tx.Reader, "payment", selectPayment, r.PathID)
-		if err != nil || p.OrderID != nil { // its order's lock covers it
-			return p, err
+	return s.changePayment(r, &in, func(b book, p *Payment, version events.Version) (httpapi.Answer, error) {
+		if err := r.RequireKeyOr(in.ExternalID); err != nil {
+			return httpapi.Answer{}, err
 		}
-		return lockPayment(tx, p.Provider, *p.ExternalID)
-	}
-	var answer httpapi.Answer
-	return r.Write(func(call *commit.Call) error {
-		return api.ShowConflict(s.writePayment(r.Context(), call, lock, func(b book, p *Payment) (err error) {
-			if p.Provider == s.selfReporting {
-				return problem.NotRefundable.New("Refund this payment at %s, which then tells orderd.", p.Provider)
+		refund := &Refund{
+			Amount: in.Amount.Value, Reason: in.Reason, Kind: in.Kind.Value, WalletID: cmp.Or(in.WalletID.Ptr(), p.WalletID),
+			OccurredAt: in.occurredAt,
+		}
+		if in.ExternalID != nil {
+			refund.ExternalID = new(strings.TrimSpace(*in.ExternalID))
+			var first Refund
+			// Format 1 stored the white space around an id.
+			switch repeat, err := b.tx.Find(&first, selectRefunds+` WHERE payment_id = ? AND reversed_at IS NULL
+				AND (trim(external_id) = ? OR external_id = ?)`, p.ID, refund.ExternalID, in.ExternalID); {
+			case repeat && (first.Amount != refund.Amount || first.Kind != refund.Kind || !store.Same(first.WalletID, refund.WalletID)):
+				return httpapi.Answer{}, problem.Duplicate.New("Refund %d has this external_id, with another amount, kind or wallet.", first.ID)
+			case repeat || err != nil:
+				return httpapi.OK(&first), err
 			}
-			answer, err = b.refundOnce(version, p, &Refund{Amount: in.Amount.Value, ExternalID: in.ExternalID, Reason: in.Reason})
-			return err
-		}), s.orders.Flow, r.Caller)
-	}, func() httpapi.Answer { return answer })
+		}
+		if err := cmp.Or(s.leftToStripe(p, refund), b.expect(version), b.checkRefund(p, refund)); err != nil {
+			return httpapi.Answer{}, err
+		}
+		err := b.addRefund(p, refund)
+		return httpapi.Created(fmt.Sprintf("/payments/%d/refunds", p.ID), refund.ID, refund), err
+	})
 }
 
-// refundOnce makes a refund, unless the payment has one with the same external id.
-func (b book) refundOnce(version events.Version, p *Payment, r *Refund) (httpapi.Answer, error) {
-	var first Refund
-	repeat, err := b.tx.Find(&first, selectRefunds+` WHERE payment_id = ? AND external_id = ?`, p.ID, r.ExternalID)
-	switch {
-	case repeat && first.Amount != r.Amount:
-		return httpapi.Answer{}, problem.Duplicate.New("Refund %d has this external_id, with another amount.", first.ID)
-	case repeat || err != nil:
-		return httpapi.OK(&first), err
-	case b.order != nil:
-		err = b.order.Expect(version)
-	case version.Given:
-		err = problem.Invalid("", "The header If-Match names an order's version, and this payment has no order.")
+// leftToStripe refuses to enter or reverse a refund that Stripe reports itself.
+func (s *Service) leftToStripe(p *Payment, r *Refund) error {
+	if s.stripeReports && sameProvider(p.Provider, Stripe) && r.Kind != kindStoreCredit {
+		return problem.NotRefundable.New("Stripe reports the refunds and chargebacks of this payment. Refund it at Stripe, or give store credit.")
 	}
-	if err == nil {
-		err = b.refund(p, r)
-	}
-	return httpapi.Created(fmt.Sprintf("/payments/%d/refunds", p.ID), r.ID, r), err
+	return nil
 }
 
-func (s *Service) refunds(r *httpapi.Request) (httpapi.Answer, error) {
-	if _, err := store.Fetch[Payment](s.db.Read(r.Context()), "payment", selectPayment, r.PathID); err != nil {
-		return httpapi.Answer{}, err
+// checkRefund refuses a refund that a request may not make.
+func (b book) checkRefund(p *Payment, r *Refund) error {
+	switch left := max(0, p.Amount-p.Refunded); {
+	case p.ReversedAt != nil:
+		return problem.NotRefundable.New("Payment %d was reversed.", p.ID)
+	case p.disputeIs(DisputeOpen):
+		return problem.NotRefundable.New("Payment %d is disputed. Wait until the dispute is closed, or you may pay twice.", p.ID)
+	case r.Kind == kindChargeback && p.WalletID != nil:
+		return problem.NotRefundable.New("Payment %d came from a wallet, which has no chargebacks.", p.ID)
+	case r.Amount > left:
+		return problem.AmountOutOfRange.New("Only %d of payment %d is left to refund.", left, p.ID)
+	case r.Kind == kindStoreCredit:
+		return b.checkWallet(*r.WalletID, p.Currency)
 	}
-	return refundList.Answer(r, s.db, nil, httpapi.Where("payment_id = ?", r.PathID))
+	return nil
 }
 
 func (s *Service) getRefund(r *httpapi.Request) (httpapi.Answer, error) {
@@ -88,9 +103,6 @@ func (s *Service) getRefund(r *httpapi.Request) (httpapi.Answer, error) {
 	if err != nil {
 		return httpapi.Answer{}, err
 	}
-	refund, err := store.Fetch[Refund](s.db.Read(r.Context()), "refund", selectRefunds+` WHERE id = ?`, id)
-	if err == nil && refund.PaymentID != r.PathID {
-		err = problem.Missing("refund", id)
-	}
+	refund, err := fetchRefund(s.db.Read(r.Context()), r.PathID, id)
 	return httpapi.OK(refund), err
 }

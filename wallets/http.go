@@ -1,6 +1,8 @@
 package wallets
 
 import (
+	"strings"
+
 	"orderd/internal/access"
 	"orderd/internal/httpapi"
 	"orderd/internal/store"
@@ -17,7 +19,7 @@ func (s *Service) Routes() []httpapi.Route {
 	const owners, givers = access.Readers | access.Customer, access.Backend | access.Support
 	return []httpapi.Route{
 		{Method: "POST", Path: "/transfers", Roles: access.Backend, Handle: s.transfer},
-		{Method: "GET", Path: "/transfers", Roles: access.Readers, Handle: transferList.Handler(s.db)},
+		{Method: "GET", Path: "/transfers", Roles: access.Readers, Handle: s.transfers},
 		{Method: "GET", Path: "/wallets/{id}", Roles: owners, Handle: s.get},
 		{Method: "POST", Path: "/wallets", Roles: givers, Handle: s.post},
 		{Method: "GET", Path: "/wallets", Roles: owners, Handle: s.list},
@@ -25,7 +27,7 @@ func (s *Service) Routes() []httpapi.Route {
 		{Method: "POST", Path: "/wallets/{id}/credits", Roles: givers, Handle: s.credit},
 		{Method: "POST", Path: "/wallets/{id}/debits", Roles: access.Backend, Handle: s.debit},
 		{Method: "GET", Path: "/transfers/{id}", Roles: access.Readers, Handle: httpapi.Show[Transfer](s.db, "transfer", selectTransfer)},
-		{Method: "POST", Path: "/transfers/{id}/reversal", Roles: access.Backend, Handle: s.reverse},
+		{Method: "POST", Path: "/transfers/{id}/reversal", Roles: givers, Handle: s.reverse},
 	}
 }
 
@@ -37,12 +39,16 @@ var (
 	entryList = httpapi.List[Entry]{
 		Name: "entries", Select: `SELECT id, wallet_id, transfer_id, amount, balance_after, created_at FROM entries`,
 		Order: "id", Key: func(e *Entry) []int64 { return []int64{e.ID} },
+		Time: "created_at", Amounts: []string{"amount", "balance_after"},
 	}
 	transferList = httpapi.List[Transfer]{
 		Name: "transfers", Select: selectTransfers, Order: "id", Key: func(t *Transfer) []int64 { return []int64{t.ID} },
+		Time: "executed_at", Amounts: []string{"amount"},
 		Filters: map[string]httpapi.Filter{
-			"external_id": httpapi.TextFilter("external_id = ?"),
-			"order_id":    httpapi.IDFilter("order_id = ?"),
+			"external_id": func(id string) (httpapi.Condition, error) {
+				return httpapi.Where(byExternalID, strings.TrimSpace(id), id), nil
+			},
+			"order_id": httpapi.IDFilter("order_id = ?"),
 		},
 	}
 )
@@ -82,8 +88,17 @@ func (s *Service) list(r *httpapi.Request) (httpapi.Answer, error) {
 }
 
 func (s *Service) entries(r *httpapi.Request) (httpapi.Answer, error) {
-	if _, err := Find(s.db.Read(r.Context()), r.Caller, r.PathID); err != nil {
+	w, err := Find(s.db.Read(r.Context()), r.Caller, r.PathID)
+	if err != nil {
 		return httpapi.Answer{}, err
 	}
-	return entryList.Answer(r, s.db, nil, httpapi.Where("wallet_id = ?", r.PathID))
+	list := entryList.InTimeOrder(r, func(e *Entry) store.Time { return e.CreatedAt })
+	return list.Answer(r, s.db, func(e *Entry) any {
+		e.Currency = w.Currency
+		return e
+	}, httpapi.Where("wallet_id = ?", r.PathID))
+}
+
+func (s *Service) transfers(r *httpapi.Request) (httpapi.Answer, error) {
+	return transferList.InTimeOrder(r, func(t *Transfer) store.Time { return t.ExecutedAt }).Answer(r, s.db, nil)
 }

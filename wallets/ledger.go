@@ -49,6 +49,7 @@ type Entry struct {
 	Amount       int64      `db:"amount"        json:"amount"`
 	BalanceAfter *int64     `db:"balance_after" json:"balance_after"`
 	CreatedAt    store.Time `db:"created_at"    json:"created_at"`
+	Currency     string     `db:"-"             json:"currency"`
 }
 
 // Find returns a wallet, or a 404 if there is none that caller may know of.

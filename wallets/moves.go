@@ -1,8 +1,10 @@
 package wallets
 
 import (
+	"strings"
 	"time"
 
+	"orderd/internal/access"
 	"orderd/internal/events"
 	"orderd/internal/httpapi"
 	"orderd/internal/store"
@@ -11,6 +13,8 @@ import (
 
 const (
 	selectTransfer = selectTransfers + ` WHERE id = ?`
+	// byExternalID takes an id trimmed, and as it was sent: format 1 stored the white space around it.
+	byExternalID = `external_id IN (?, ?)`
 	// twinWait is how long a move waits for another with the same external id, which is one short transaction.
 	twinWait = 5 * time.Second
 )
@@ -92,6 +96,9 @@ func (s *Service) reverse(r *httpapi.Request) (httpapi.Answer, error) {
 		if err != nil {
 			return nil, err
 		}
+		if isCredit := t.Source == nil && t.ReversalOf == nil; r.Caller.Role == access.Support && !isCredit {
+			return nil, problem.Forbidden.New("The role support may reverse only a credit.")
+		}
 		if t.OrderID != nil {
 			return nil, problem.NotRefundable.New("Transfer %d belongs to order %d: refund that order's payment instead.", t.ID, *t.OrderID)
 		}
@@ -127,10 +134,12 @@ func (s *Service) move(
 // findFirst reports whether t repeats an earlier transfer, which it reads into first. It refuses a t that clashes with one.
 func findFirst(tx *store.Tx, t, first *Transfer) (bool, error) {
 	if t.ExternalID != nil {
+		sent := *t.ExternalID
+		t.ExternalID = new(strings.TrimSpace(sent))
 		if err := tx.Lock("transfer "+*t.ExternalID, twinWait); err != nil {
 			return false, err
 		}
-		found, err := tx.Find(first, selectTransfers+` WHERE external_id = ?`, t.ExternalID)
+		found, err := tx.Find(first, selectTransfers+` WHERE `+byExternalID, t.ExternalID, sent)
 		if found && !first.sameMove(t) {
 			return false, problem.Duplicate.New("This external_id belongs to transfer %d, which is a different move.", first.ID)
 		}

@@ -1,122 +1,209 @@
 package stripe
 
 import (
-	"regexp"
-	"strconv"
+	"math"
 	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"orderd/internal/httpapi"
+	"orderd/payments"
 	"orderd/problem"
 )
 
-// movement is what an event says of money. It is zero for an event that moves none of ours.
-type movement struct {
-	intent string // the PaymentIntent's id
-	// order is 0 if the metadata is not an id. The money has still arrived, so that makes an unmatched payment.
-	order    int64
-	amount   int64 // in ISO 4217 minor units; of a refund, the total so far
-	currency string
-	refund   bool
+// noReleaseRefunds is the first API version in which the rest of a partly captured payment is not reported as a refund.
+const noReleaseRefunds = "2025-03-31"
+
+// event is the envelope of an event.
+type event struct {
+	ID         string          `json:"id"`
+	Type       string          `json:"type"`
+	APIVersion string          `json:"api_version"`
+	Created    payments.Second `json:"created"`
+	Live       *bool           `json:"livemode"`
+	Data       struct {
+		// Object stays raw until the type is known: other events use the same names for other things.
+		Object jsontext.Value `json:"object"`
+	} `json:"data"`
 }
 
-// object is the members that are read of a PaymentIntent, a Checkout Session and a Charge.
+// object is the members that are read of a PaymentIntent, a Checkout Session, a Charge, a Refund and a Dispute.
+// They are the same in every API version that has them.
 type object struct {
-	ID       string `json:"id"`
-	Currency string `json:"currency"`
+	ID       string          `json:"id"`
+	Amount   int64           `json:"amount"` // of a PaymentIntent and a Charge, only what was asked for
+	Currency string          `json:"currency"`
+	Status   string          `json:"status"`
+	Created  payments.Second `json:"created"`
 	Metadata struct {
 		Order string `json:"orderd_order_id"`
 	} `json:"metadata"`
+	PaymentIntent string `json:"payment_intent"` // events never expand it into an object
 
-	AmountReceived int64  `json:"amount_received"` // PaymentIntent; its "amount" is only what was asked for
-	AmountTotal    int64  `json:"amount_total"`    // Session
-	PaymentStatus  string `json:"payment_status"`  // Session
-	PaymentIntent  string `json:"payment_intent"`  // Session and Charge; events never expand it into an object
-	AmountRefunded int64  `json:"amount_refunded"` // Charge
-	Captured       *bool  `json:"captured"`        // Charge
+	AmountReceived   int64  `json:"amount_received"`   // PaymentIntent
+	AmountCapturable int64  `json:"amount_capturable"` // PaymentIntent
+	AmountTotal      int64  `json:"amount_total"`      // Session
+	Mode             string `json:"mode"`              // Session
+	PaymentStatus    string `json:"payment_status"`    // Session
+	AmountCaptured   int64  `json:"amount_captured"`   // Charge
+	AmountRefunded   int64  `json:"amount_refunded"`   // Charge
+	Captured         *bool  `json:"captured"`          // Charge
 }
 
-var readers = map[string]func(object) movement{
-	"payment_intent.succeeded":                 func(o object) movement { return o.payment(o.ID, o.AmountReceived) },
-	"checkout.session.completed":               object.checkout,
-	"checkout.session.async_payment_succeeded": object.checkout,
-	"charge.refunded":                          object.refund,
+// reading turns one event into what it says about a PaymentIntent.
+type reading struct {
+	object
+
+	event  *event
+	faults httpapi.Faults
 }
 
-func readEvent(body []byte) (movement, error) {
-	var event struct {
-		Type string `json:"type"`
-		Data struct {
-			// Object stays raw until the type is known: other events use the same names for other things.
-			Object jsontext.Value `json:"object"`
-		} `json:"data"`
-	}
-	if err := json.Unmarshal(body, &event); err != nil {
-		return movement{}, problem.Invalid("", "The body is not a Stripe event: %v.", err)
-	}
-	read := readers[event.Type]
+// readers return nil for an event that says nothing about money.
+var readers = map[string]func(*reading) *payments.Statement{
+	"payment_intent.succeeded":                 (*reading).succeeded,
+	"payment_intent.processing":                func(r *reading) *payments.Statement { return r.waiting(r.Amount) },
+	"payment_intent.amount_capturable_updated": func(r *reading) *payments.Statement { return r.waiting(r.AmountCapturable) },
+	"payment_intent.payment_failed":            (*reading).failed,
+	"payment_intent.canceled":                  (*reading).cancelled,
+	"checkout.session.completed":               (*reading).checkout,
+	"checkout.session.async_payment_succeeded": (*reading).checkout,
+	"checkout.session.async_payment_failed":    (*reading).failed,
+	"checkout.session.expired":                 (*reading).failed,
+	"charge.refunded":                          (*reading).total,
+	"charge.refund.updated":                    (*reading).refund,
+	"refund.created":                           (*reading).refund,
+	"refund.updated":                           (*reading).refund,
+	"refund.failed":                            (*reading).refund,
+	"charge.dispute.created":                   (*reading).dispute,
+	"charge.dispute.updated":                   (*reading).dispute,
+	"charge.dispute.closed":                    (*reading).dispute,
+	"charge.dispute.funds_withdrawn":           (*reading).dispute,
+	"charge.dispute.funds_reinstated":          (*reading).dispute,
+}
+
+// read returns the PaymentIntent that the event is about, and what it says, or else the reason why it is ignored.
+func (e *event) read() (intent string, said *payments.Statement, ignored string, _ error) {
+	read := readers[e.Type]
 	if read == nil {
-		return movement{}, nil
+		return "", nil, "orderd does not read this type of event.", nil
 	}
-	var o object
-	if err := json.Unmarshal(event.Data.Object, &o); err != nil {
-		return movement{}, problem.Invalid("/data/object", "is not the object of a %s event: %v.", event.Type, err)
+	r := reading{event: e}
+	if err := json.Unmarshal(e.Data.Object, &r.object); err != nil {
+		return "", nil, "", problem.Invalid("/data/object", "is not the object of a %s event: %v.", e.Type, err)
 	}
-	m := read(o)
-	// Subscriptions' sessions and the older Charges API have no PaymentIntent, and so nothing to be known by.
-	if m.intent == "" || m.amount <= 0 {
-		return movement{}, nil
+	intent = r.PaymentIntent
+	if strings.HasPrefix(e.Type, "payment_intent.") {
+		intent = r.ID
 	}
-	return m.inMinorUnits(o.Currency)
+	switch said = read(&r); {
+	case said == nil:
+		return "", nil, "The event moves no money.", nil
+	case said.Free:
+		intent = r.ID
+	case intent == "": // as with subscriptions' sessions and the older Charges API
+		return "", nil, "The event has no PaymentIntent.", nil
+	}
+	return intent, said, "", r.faults.Err()
 }
 
-func (o object) payment(intent string, amount int64) movement {
-	if o.Metadata.Order == "" {
-		return movement{}
-	}
-	order, err := strconv.ParseInt(strings.TrimSpace(o.Metadata.Order), 10, 64)
-	if err != nil || order < 0 {
-		order = 0
-	}
-	return movement{intent: intent, order: order, amount: amount}
+func (r *reading) reportsReleases() bool {
+	return r.event.APIVersion != "" && r.event.APIVersion < noReleaseRefunds
 }
 
-// checkout waits for "paid": with a bank debit, a session completes days before its money arrives.
-func (o object) checkout() movement {
-	if o.PaymentStatus != "paid" {
-		return movement{}
-	}
-	return o.payment(o.PaymentIntent, o.AmountTotal)
+// claim starts a statement with the order that the object's metadata names.
+func (r *reading) claim() *payments.Statement {
+	return &payments.Statement{Claim: strings.TrimSpace(r.Metadata.Order)}
 }
 
-// refund skips the release of a hold, which Stripe may report as a refund though nothing was paid.
-func (o object) refund() movement {
-	if o.Captured != nil && !*o.Captured {
-		return movement{}
+func (r *reading) received(amount int64) *payments.Statement {
+	said := r.claim()
+	if said.Received = r.figure(amount); said.Received.Amount <= 0 {
+		return nil
 	}
-	return movement{intent: o.PaymentIntent, amount: o.AmountRefunded, refund: true}
+	return said
 }
 
-var currencyCode = regexp.MustCompile(`^[A-Za-z]{3}$`)
+func (r *reading) succeeded() *payments.Statement {
+	said := r.received(r.AmountReceived)
+	if said != nil && r.reportsReleases() && r.Amount > r.AmountReceived {
+		said.Released = r.figure(r.Amount - r.AmountReceived)
+	}
+	return said
+}
 
-// inMinorUnits converts the three currencies that Stripe counts otherwise than ISO 4217 does
-// (https://docs.stripe.com/currencies#special-cases), and checks that m can be stored.
-func (m movement) inMinorUnits(currency string) (movement, error) {
-	switch m.currency = strings.ToUpper(currency); m.currency {
-	case "ISK", "UGX": // no minor unit, yet counted in hundredths
-		m.amount /= 100
-	case "MGA": // two decimals, yet counted in whole units; min keeps the product from wrapping round
-		m.amount = min(m.amount, httpapi.MaxAmount) * 100
+func (r *reading) waiting(amount int64) *payments.Statement {
+	said := r.claim()
+	if said.Waiting = r.figure(amount); said.Waiting.Amount <= 0 {
+		return nil
 	}
-	var faults httpapi.Faults
-	// No list of currencies is consulted: money in one that is newer than this program has arrived all the same.
-	if !m.refund && !currencyCode.MatchString(currency) {
-		faults.Add("/data/object/currency", "must be a code of three letters")
+	return said
+}
+
+// failed ends the wait. The customer may try again with the same PaymentIntent.
+func (r *reading) failed() *payments.Statement {
+	said := r.claim()
+	said.Waiting = &payments.Figure{At: r.event.Created}
+	return said
+}
+
+// cancelled ends the wait for good.
+func (r *reading) cancelled() *payments.Statement {
+	said := r.failed()
+	said.Waiting.At = math.MaxInt64
+	return said
+}
+
+// checkout reads a session that has completed. With a bank debit, or a card that is captured later, it is unpaid then.
+func (r *reading) checkout() *payments.Statement {
+	switch {
+	case r.Mode == "setup" || r.Mode == "subscription":
+		return nil
+	case r.PaymentStatus == "no_payment_required" || (r.PaymentStatus == "paid" && r.AmountTotal == 0):
+		said := r.claim()
+		said.Free = true
+		return said
+	case r.PaymentStatus == "paid":
+		return r.received(r.AmountTotal)
 	}
-	if m.amount > httpapi.MaxAmount {
-		faults.OutOfRange("An amount is at most %d.", httpapi.MaxAmount)
+	return r.waiting(r.AmountTotal)
+}
+
+// total leaves out the release of an authorisation, which Stripe may report as a refund though that money was never paid.
+func (r *reading) total() *payments.Statement {
+	refunded := r.AmountRefunded
+	if released := r.Amount - r.AmountCaptured; r.reportsReleases() && r.AmountCaptured > 0 && released > 0 && refunded >= released {
+		refunded -= released
 	}
-	return m, faults.Err()
+	if refunded = r.minorUnits(refunded); refunded <= 0 || (r.Captured != nil && !*r.Captured) {
+		return nil
+	}
+	return &payments.Statement{Total: &payments.Figure{Amount: refunded, At: r.event.Created}}
+}
+
+// refund counts a refund that is still pending, as Stripe's running total does.
+func (r *reading) refund() *payments.Statement {
+	refund := payments.StatedRefund{Amount: r.minorUnits(r.Amount), Created: r.Created}
+	if r.Status == "failed" || r.Status == "canceled" {
+		refund.Failed = &r.event.Created
+	}
+	if refund.Amount <= 0 {
+		return nil
+	}
+	return &payments.Statement{Refunds: map[string]payments.StatedRefund{r.ID: refund}}
+}
+
+// dispute takes a status that it does not know to be open, which holds the parcel back.
+func (r *reading) dispute() *payments.Statement {
+	dispute := payments.StatedDispute{Amount: r.minorUnits(r.Amount), State: payments.DisputeOpen, At: r.event.Created}
+	switch r.Status {
+	case "lost":
+		dispute.State = payments.DisputeLost
+	case "won", "warning_closed", "prevented", "charge_refunded": // only older API versions have the last
+		dispute.State = payments.DisputeWon
+	}
+	if dispute.Amount <= 0 {
+		return nil
+	}
+	return &payments.Statement{Disputes: map[string]payments.StatedDispute{r.ID: dispute}}
 }

@@ -1,14 +1,15 @@
-// Package stripe turns Stripe's webhook events into payments and refunds. It never calls Stripe.
+// Package stripe reads Stripe's webhook events. It never calls Stripe.
 //
-// It keeps no list of the events it has seen. A payment is known by its PaymentIntent and a refund by a running total,
-// so repeats, the two events of one Checkout payment, and any order of one payment's events all come to the same result.
+// It keeps no list of the events it has seen. Each becomes a payments.Statement about one PaymentIntent, and those merge
+// to the same result whatever their order, and however often they come.
 package stripe
 
 import (
-	"context"
 	"errors"
+	"log/slog"
 	"net/http"
 
+	"github.com/go-json-experiment/json"
 	"github.com/stripe/stripe-go/v85/webhook"
 
 	"orderd/internal/access"
@@ -18,8 +19,11 @@ import (
 	"orderd/problem"
 )
 
-// provider is the provider of these payments, and the actor in their history.
-const provider = "stripe"
+// receipt is the answer to an event that needs no further delivery.
+type receipt struct {
+	Result string `json:"result"`
+	Reason string `json:"reason,omitzero"`
+}
 
 // Service receives Stripe's events.
 type Service struct {
@@ -31,7 +35,7 @@ type Service struct {
 // Without secrets its route is 404. With them, p takes refunds of Stripe's payments from Stripe alone.
 func New(p *payments.Service, secrets []string) *Service {
 	if len(secrets) > 0 {
-		p.LeaveRefundsTo(provider)
+		p.LeaveRefundsToStripe()
 	}
 	return &Service{payments: p, secrets: secrets}
 }
@@ -53,14 +57,45 @@ func (s *Service) receive(r *httpapi.Request) (httpapi.Answer, error) {
 		r.Unproven = true
 		return httpapi.Answer{}, err
 	}
-	m, err := readEvent(body)
-	if err != nil {
-		return httpapi.Answer{}, err
+	ignored, err := s.record(r, body)
+	if ignored != "" {
+		return httpapi.OK(receipt{Result: "ignored", Reason: ignored}), err
 	}
-	if m.amount <= 0 {
-		return httpapi.OK(map[string]string{"result": "ignored"}), nil
+	return httpapi.OK(receipt{Result: "recorded"}), err
+}
+
+// record stores what an event says, or returns the reason why it is ignored.
+func (s *Service) record(r *httpapi.Request, body []byte) (ignored string, _ error) {
+	// A thin event is told apart first, as its other members have other types.
+	var kind struct {
+		Object string `json:"object"`
+		Type   string `json:"type"`
 	}
-	return httpapi.OK(map[string]string{"result": "recorded"}), s.record(r.Context(), commit.System(provider, r.ID), m)
+	if json.Unmarshal(body, &kind) == nil && kind.Object == "v2.core.event" {
+		if kind.Type == "v2.core.event_destination.ping" {
+			return "A ping moves no money.", nil
+		}
+		return "", problem.Invalid("", "This is a thin event, which has no amounts. In Stripe, choose the snapshot payload for this destination.")
+	}
+	var e event
+	if err := json.Unmarshal(body, &e); err != nil {
+		return "", problem.Invalid("", "The body is not a Stripe event: %v.", err)
+	}
+	if e.Live != nil {
+		switch admitted, err := s.payments.AdmitsMode(r.Context(), *e.Live); {
+		case err != nil:
+			return "", err
+		case !admitted:
+			const reason = "This is a test-mode event, and this database has had live ones."
+			slog.WarnContext(r.Context(), "an event of Stripe's was ignored", "reason", reason, "event", e.ID, "request_id", r.ID)
+			return reason, nil
+		}
+	}
+	intent, said, ignored, err := e.read()
+	if ignored != "" || err != nil {
+		return ignored, err
+	}
+	return s.payments.Receive(r.Context(), commit.System(payments.Stripe, r.ID), intent, said)
 }
 
 // verify uses ValidatePayload because ConstructEvent would refuse every API version but the library's own.
@@ -79,13 +114,4 @@ func (s *Service) verify(body []byte, signature string) error {
 	default:
 		return problem.Invalid("", "The header Stripe-Signature is missing or malformed.")
 	}
-}
-
-func (s *Service) record(ctx context.Context, call *commit.Call, m movement) error {
-	if m.refund {
-		return s.payments.RecordProviderRefund(ctx, call, provider, m.intent, m.amount)
-	}
-	return s.payments.RecordProviderPayment(ctx, call, payments.ProviderPayment{
-		Provider: provider, ExternalID: m.intent, OrderID: m.order, Amount: m.amount, Currency: m.currency,
-	})
 }
