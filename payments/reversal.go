@@ -83,5 +83,5 @@ func (b book) leaveOrder(p *Payment) error {
 	if p.Currency == b.order.Currency {
 		b.order.NoteReversal(p.share(), others.PaidEarlier)
 	}
-	return b.order.Index(events.Subject("payment", p.ID))
+	return b.order.Reindex(events.Subject("payment", p.ID))
 }
