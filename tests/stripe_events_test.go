@@ -25,7 +25,7 @@ type stripeIntent struct {
 }
 
 func newIntent(order string, amount int) stripeIntent {
-	return stripeIntent{harness.Unique("pi"), harness.M{"orderd_order_id": strconv.Itoa(harness.ID(order))}, amount, "eur"}
+	return stripeIntent{harness.Unique("pi_"), harness.M{"orderd_order_id": strconv.Itoa(harness.ID(order))}, amount, "eur"}
 }
 
 func (p stripeIntent) succeeded() string {

@@ -158,7 +158,7 @@ func stripeAloneRefunds(t *testing.T, c *harness.Cluster) {
 
 func stripePaysAnUnknownOrder(t *testing.T, c *harness.Cluster) {
 	for _, name := range []string{"999999999", "#1001", "-1", "99999999999999999999"} {
-		intent := stripeIntent{harness.Unique("pi"), harness.M{"orderd_order_id": name}, 2400, "eur"}
+		intent := stripeIntent{harness.Unique("pi_"), harness.M{"orderd_order_id": name}, 2400, "eur"}
 		stripeSends(t, c, intent.succeeded(), intent.checkedOut(), intent.refunded(400))
 		unmatched := "/payments?unmatched=true&external_id=" + intent.id
 		payments := c.Admin().All(unmatched)
