@@ -100,7 +100,7 @@ func (s *Service) transact(ctx context.Context, call *Call, w Write, lockWait ti
 		if err := w.Change(tx); err != nil {
 			return err
 		}
-		return call.Key.remember(tx, call.Respond)
+		return call.Key.remember(tx, w.Lock, call.Respond)
 	})
 	if err == nil && stored != nil {
 		replays.Inc()

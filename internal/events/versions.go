@@ -9,6 +9,9 @@ import (
 	"orderd/problem"
 )
 
+// shortHistory is how many events still make a short read.
+const shortHistory = 200
+
 // Exists reports whether a subject has ever existed.
 func Exists(from store.Reader, subject string) (bool, error) {
 	return from.Find(new(int), `SELECT 1 FROM events WHERE subject = ? AND version = 1`, subject)
@@ -44,8 +47,12 @@ func ExplainStale(ctx context.Context, db *store.DB, err error) error {
 	if !ok {
 		return err
 	}
+	from := db.Read(ctx)
+	if stale.Version-stale.Sent.Number > shortHistory {
+		from = db.List(ctx)
+	}
 	var changes []store.Words
-	if err := db.Read(ctx).Select(&changes, `SELECT DISTINCT changed FROM events WHERE subject = ? AND version > ? AND version <= ?`,
+	if err := from.Select(&changes, `SELECT DISTINCT changed FROM events WHERE subject = ? AND version > ? AND version <= ?`,
 		stale.Subject, stale.Sent.Number, stale.Version); err != nil {
 		return err
 	}

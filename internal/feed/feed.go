@@ -55,7 +55,7 @@ func (s *Service) page(r *httpapi.Request) (httpapi.Answer, error) {
 	if err != nil {
 		return httpapi.Answer{}, err
 	}
-	entries, _, err := selected.read(s.db.Read(r.Context()), after, head, limit, httpapi.MaxPageBytes)
+	entries, _, err := selected.read(s.db.List(r.Context()), after, head, limit, httpapi.PageBytes(r.Context()))
 	body := []byte(`{"data":[`)
 	for i, e := range entries {
 		if i > 0 {

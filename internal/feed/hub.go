@@ -19,8 +19,10 @@ const (
 	maxBacklog = 256 << 10
 	// maxStep is how many events the hub looks at before it tells subscribers.
 	maxStep = 1000
-	// maxStreams keeps streams from using up a node's memory and file descriptors.
+	// maxStreams keeps streams from using up a node's memory and file descriptors. Keys have so many, and customers as many again.
 	maxStreams = 10_000
+	// maxKeyStreams leaves some for the shop's other keys.
+	maxKeyStreams = 5000
 	// maxCustomerStreams is more tabs than anyone has open, and keeps one customer from taking every stream.
 	maxCustomerStreams = 100
 )
@@ -38,7 +40,6 @@ type hub struct {
 
 	mu        sync.Mutex
 	position  int64 // subscribers have been told of everything up to here
-	open      int
 	staff     topics
 	customers topics
 }
@@ -69,13 +70,9 @@ func newHub(db *store.DB, log *slog.Logger) *hub {
 func (h *hub) join(selected selection, after, head int64) (*subscriber, error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	switch {
-	case len(h.customers[selected.caller.CustomerID]) >= maxCustomerStreams:
+	if len(h.customers[selected.caller.CustomerID]) >= maxCustomerStreams {
 		return nil, problem.RateLimited.New("A customer may have %d streams open. Close one.", maxCustomerStreams)
-	case h.open >= maxStreams:
-		return nil, problem.Unavailable.New("This node has its limit of %d streams open.", maxStreams)
 	}
-	h.open++
 	openStreams.Inc()
 	if len(h.staff)+len(h.customers) == 0 {
 		h.position = max(h.position, head)
@@ -99,7 +96,6 @@ func (h *hub) join(selected selection, after, head int64) (*subscriber, error) {
 func (h *hub) leave(s *subscriber) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.open--
 	openStreams.Dec()
 	by, names := h.topicsOf(s)
 	for _, name := range names {
@@ -178,11 +174,11 @@ func (h *hub) step(ctx context.Context, from int64, staff, customers bool) (more
 		return true, nil // A subscriber has joined for whom these reads do not hold.
 	}
 	h.position = upTo
-	kinds, size := map[string]bool{}, 0
+	kinds := map[string]bool{}
 	for _, e := range page {
-		kinds[e.kind], size = true, size+len(e.json)
+		kinds[e.kind] = true
 	}
-	h.staff.tell(kinds, update{from, upTo, [][]entry{page}, size})
+	h.staff.tell(kinds, update{from, upTo, [][]entry{page}, sizeOf(page)})
 	h.customers.tell(h.customersIn(owned), update{from: from, upTo: upTo})
 	return upTo < head, nil
 }

@@ -1,6 +1,7 @@
 package feed
 
 import (
+	"bufio"
 	"context"
 	"fmt"
 	"io"
@@ -10,6 +11,7 @@ import (
 	"orderd/internal/events"
 	"orderd/internal/httpapi"
 	"orderd/internal/pace"
+	"orderd/internal/share"
 	"orderd/internal/store"
 )
 
@@ -20,6 +22,15 @@ const (
 	heartbeatInterval = 14 * time.Second
 	// closeTimeout is how long a stream that is ending waits for a reader that does not read.
 	closeTimeout = 500 * time.Millisecond
+	// Any stream may hold so many events and bytes. One that is further behind needs a share of backlogs.
+	fewEvents, fewBytes = 16, 8 << 10
+)
+
+var (
+	// streams leaves a customer's own limit to the hub, which answers that with 429.
+	streams = share.New("streams", share.Size{Each: maxKeyStreams, All: maxStreams}, share.Size{Each: maxStreams, All: maxStreams})
+	// backlogs is the full pages that streams have read and not yet sent.
+	backlogs = share.New("streams that are behind", share.Size{Each: 16, All: 32}, share.Size{Each: 2, All: 32})
 )
 
 // stream is one client's connection.
@@ -53,6 +64,10 @@ func (s *Service) stream(r *httpapi.Request) (httpapi.Answer, error) {
 		after, greeting = head, fmt.Sprintf("id: %d\n\n", head)
 	}
 	return httpapi.Answer{Live: true, Stream: func(w http.ResponseWriter) error {
+		if err := streams.TryTake(r.Context(), 1); err != nil {
+			return err
+		}
+		defer streams.Give(r.Context(), 1)
 		sub, err := s.hub.join(selected, after, head)
 		if err != nil {
 			return err
@@ -129,30 +144,66 @@ func (s *stream) send(ctx context.Context, n update) error {
 			return err
 		}
 	}
-	// A page is read whole before it is sent, so a slow client holds no database connection.
-	for n.pages == nil && s.after < n.upTo {
-		page, reached, err := s.read(s.db.Read(ctx), s.after, n.upTo, httpapi.MaxPage, maxBacklog)
-		if err == nil {
-			err = s.write(ctx, page)
-		}
-		if err != nil {
+	if n.pages != nil {
+		return nil
+	}
+	if sent, err := s.sendFew(ctx, n.upTo); sent || err != nil {
+		return err
+	}
+	for s.after < n.upTo {
+		if err := s.sendBacklog(ctx, n.upTo); err != nil {
 			return err
 		}
-		s.after = reached
 	}
 	return nil
 }
 
-func (s *stream) write(ctx context.Context, page []entry) error {
-	var messages []byte
-	for _, e := range page {
-		if e.position > s.after && s.has(e) {
-			messages = fmt.Appendf(messages, "id: %d\ndata: %s\n\n", e.position, e.json)
-		}
+// sendFew sends the events up to a position if they are few and small, as they are for a stream that keeps up.
+func (s *stream) sendFew(ctx context.Context, upTo int64) (sent bool, err error) {
+	page, reached, err := s.read(s.db.List(ctx), s.after, upTo, fewEvents, fewBytes)
+	if err != nil || reached < upTo || sizeOf(page) >= fewBytes {
+		return false, err
 	}
+	err = s.write(ctx, page)
+	s.after = max(s.after, upTo)
+	return true, err
+}
+
+// sendBacklog sends the next page. It is read whole before it is sent, so a slow client holds no database connection.
+func (s *stream) sendBacklog(ctx context.Context, upTo int64) error {
+	if err := backlogs.Take(ctx); err != nil {
+		return err
+	}
+	defer backlogs.Give(ctx, 1)
+	page, reached, err := s.read(s.db.List(ctx), s.after, upTo, httpapi.MaxPage, maxBacklog)
+	if err != nil {
+		return err
+	}
+	err = s.write(ctx, page)
+	s.after = reached
+	return err
+}
+
+// write copies little, as the page may be one that thousands of streams share.
+func (s *stream) write(ctx context.Context, page []entry) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	_, err := s.out.Write(messages)
-	return err
+	out := bufio.NewWriterSize(s.out, min(2*sizeOf(page), 2*fewBytes))
+	for _, e := range page {
+		if e.position > s.after && s.has(e) {
+			// The first error sticks, and Flush returns it.
+			_, _ = fmt.Fprintf(out, "id: %d\ndata: ", e.position)
+			_, _ = out.Write(e.json)
+			_, _ = out.WriteString("\n\n")
+		}
+	}
+	return out.Flush()
+}
+
+func sizeOf(page []entry) (size int) {
+	for _, e := range page {
+		size += len(e.json)
+	}
+	return size
 }

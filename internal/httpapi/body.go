@@ -9,11 +9,8 @@ import (
 const (
 	// MaxBody is the largest request body, in bytes.
 	MaxBody = 1 << 20
-	// smallBody is what each request may hold without drawing on bodyBudget, so that ordinary writes pass under any flood.
+	// smallBody is what each request may hold without drawing on its caller's share, so that ordinary writes pass under any flood.
 	smallBody = 16 << 10
-	// bodyBudget bounds the bytes of large bodies and answers in flight.
-	// Decoding and storing copy a body, so the memory in use is a few times this.
-	bodyBudget = 32 << 20
 )
 
 // ReadBody returns the body as it was sent. Call it once.
@@ -28,27 +25,33 @@ func (r *Request) ReadBody() ([]byte, error) {
 		}
 		return body, r.Body.Close() // or net/http would look for more to discard
 	}
-	body, err := io.ReadAll(&meteredBody{request: r})
+	metered := &meteredBody{body: r.Body, reserve: r.reserve}
+	if r.Caller == nil {
+		u := &upload{conn: r.conn}
+		defer r.server.anonymous.end(u)
+		metered.reserve = func(bytes int) error { return r.server.anonymous.add(u, bytes) }
+	}
+	body, err := io.ReadAll(metered)
 	if err != nil {
 		return nil, err
 	}
 	return body, nil
 }
 
-// meteredBody draws on the budget as bytes arrive, so that announcing a large body and sending nothing holds none of it.
+// meteredBody reserves bytes as they arrive, so that announcing a large body and sending nothing holds nothing.
 type meteredBody struct {
-	request *Request
+	body    io.Reader
+	reserve func(bytes int) error
 	read    int64
 }
 
 func (m *meteredBody) Read(p []byte) (int, error) {
-	r := m.request
-	n, err := r.Body.Read(p)
+	n, err := m.body.Read(p)
 	if m.read += int64(n); m.read > MaxBody {
 		return n, tooLarge()
 	}
 	if m.read > smallBody {
-		if err := r.reserve(n); err != nil {
+		if err := m.reserve(n); err != nil {
 			return n, err
 		}
 	}
@@ -56,15 +59,6 @@ func (m *meteredBody) Read(p []byte) (int, error) {
 		return n, unreadable(err)
 	}
 	return n, err
-}
-
-// reserve draws on the budget until the request ends.
-func (r *Request) reserve(bytes int) error {
-	r.reserved += int64(bytes)
-	if r.server.bodies.Add(int64(bytes)) > bodyBudget {
-		return problem.Unavailable.New("The server has too many large requests and answers in flight.")
-	}
-	return nil
 }
 
 func tooLarge() error { return problem.TooLarge.New("The body is larger than %d bytes.", MaxBody) }

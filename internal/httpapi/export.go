@@ -12,7 +12,7 @@ import (
 )
 
 // exportBytes is what an export reads at once, and so about what a client that stops reading keeps in memory.
-const exportBytes = 1 << 20
+const exportBytes = 256 << 10
 
 // export sends the rest of the list. It reads a page, lets go of the database, and only then sends it,
 // so a slow client holds neither a connection nor the WAL.

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/go-json-experiment/json"
 
@@ -23,6 +24,8 @@ const (
 	MaxPage = 500
 	// MaxPageBytes ends a page early, as 500 articles could be 500 MiB.
 	MaxPageBytes = 8 << 20
+	// maxViewTime ends a page early whose rows are costly to show, as an order's are if its guards are. Usual rows take microseconds.
+	maxViewTime = 500 * time.Millisecond
 )
 
 // List describes a list of rows of type T. Pages continue from the last row's key, not from an offset,
@@ -113,10 +116,10 @@ func (l *List[T]) AnswerTo(ctx context.Context, params map[string]string, db *st
 	case "", "json":
 		return walk.page(ctx, limit)
 	case "csv", "ndjson":
-		return Answer{Stream: func(w http.ResponseWriter) error { return walk.export(ctx, w, format) }}, nil
+		return inTurn(ctx, exports, func(w http.ResponseWriter) error { return walk.export(ctx, w, format) }), nil
 	case "xlsx":
 		if l.Amounts != nil {
-			return Answer{Stream: func(w http.ResponseWriter) error { return walk.exportSheet(ctx, w, period.Zone) }}, nil
+			return inTurn(ctx, sheets, func(w http.ResponseWriter) error { return walk.exportSheet(ctx, w, period.Zone) }), nil
 		}
 	}
 	return Answer{}, problem.Invalid("", "The query parameter format must be json, csv or ndjson, or xlsx for a list of amounts.")
@@ -136,7 +139,7 @@ func Limit(params map[string]string) (int, error) {
 }
 
 func (l *listing[T]) page(ctx context.Context, limit int) (Answer, error) {
-	body, _, err := l.next(ctx, []byte(`{"data":[`), ',', limit, MaxPageBytes)
+	body, _, err := l.next(ctx, []byte(`{"data":[`), ',', limit, PageBytes(ctx))
 	body = append(bytes.TrimSuffix(body, []byte(",")), `],"next_cursor":`...)
 	if l.after == nil {
 		body = append(body, "null"...)
@@ -147,18 +150,22 @@ func (l *listing[T]) page(ctx context.Context, limit int) (Answer, error) {
 	return Answer{Status: http.StatusOK, Raw: append(body, '}')}, err
 }
 
-// next appends rows to b as JSON, each followed by end, until it has limit rows or b has maxBytes.
+// next appends rows to b as JSON, each followed by end, until it has limit rows, b has maxBytes, or maxViewTime is spent.
 // It leaves l.after nil if no more follow.
 func (l *listing[T]) next(ctx context.Context, b []byte, end byte, limit, maxBytes int) (_ []byte, rows int, err error) {
 	var last *T
 	var after []int64
+	var viewTime time.Duration
 	readErr := l.read(ctx, limit+1, func(row *T) bool {
-		if rows == limit || len(b) >= maxBytes {
+		if rows == limit || len(b) >= maxBytes || viewTime > maxViewTime {
 			after = l.Key(last)
 			return false
 		}
+		began := time.Now()
+		shown := l.view(row)
+		viewTime += time.Since(began)
 		out := bytes.NewBuffer(b)
-		err = json.MarshalWrite(out, l.view(row))
+		err = json.MarshalWrite(out, shown)
 		b, rows, last = append(out.Bytes(), end), rows+1, row
 		return err == nil
 	})
@@ -171,7 +178,7 @@ func (l *listing[T]) read(ctx context.Context, limit int, each func(*T) bool) er
 		return l.Read(ctx, l.where, l.after, limit, each)
 	}
 	query, args := l.query(limit)
-	return store.Each(l.db.Read(ctx), query, args, each)
+	return store.Each(l.db.List(ctx), query, args, each)
 }
 
 func (l *listing[T]) query(limit int) (query string, args []any) {

@@ -32,10 +32,12 @@ type Request struct {
 	Unproven bool
 
 	server   *Server
+	conn     *http.ResponseController
+	ctx      context.Context //nolint:containedctx // it is the request's own, with the caller added
 	vars     map[string]string
 	body     []byte         // the JSON object that was decoded
 	version  events.Version // the version that a write named
-	reserved int64          // this request's part of the server's body budget
+	reserved int64          // the bytes that it holds of its caller's share
 }
 
 // Param returns a variable of the route's path.

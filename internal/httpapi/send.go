@@ -45,11 +45,8 @@ func send(w *recorder, r *Request, a Answer) error {
 		}
 		a.Raw = buffer.Bytes()
 	}
-	// A client that does not read keeps its answer in memory. Only a read can be refused for that: a write has happened.
-	if reading && len(a.Raw) > smallBody {
-		if err := r.reserve(len(a.Raw)); err != nil {
-			return err
-		}
+	if err := r.reserveAnswer(len(a.Raw), reading); err != nil {
+		return err
 	}
 	if a.Location != "" {
 		r.Reply["Location"] = []string{a.Location}

@@ -40,8 +40,8 @@ type Server struct {
 	// Handled counts the requests that have begun, and Terminated those that have ended.
 	Handled, Terminated atomic.Int64
 
-	router *mux.Router
-	bodies atomic.Int64
+	router    *mux.Router
+	anonymous uploads
 }
 
 // resource is the routes of one path. Matching paths alone gives 405 and Allow, and halves the patterns to try.
@@ -69,7 +69,7 @@ func (s *Server) Mount(routes []Route) {
 func (s *Server) ServeHTTP(w http.ResponseWriter, raw *http.Request) {
 	started := time.Now()
 	s.Handled.Add(1)
-	r := &Request{Request: raw, ID: requestID(raw), Reply: w.Header(), server: s}
+	r := &Request{Request: raw, ID: requestID(raw), Reply: w.Header(), server: s, conn: http.NewResponseController(w)}
 	r.Reply["X-Request-Id"] = []string{r.ID}
 	out := &recorder{ResponseWriter: w}
 
@@ -81,7 +81,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, raw *http.Request) {
 	if err != nil && !begun {
 		err = s.refuse(out, r, err)
 	}
-	s.bodies.Add(-r.reserved)
+	largeBytes.Give(r.Context(), r.reserved)
 	s.observe(r, at, out.status, err, started)
 	s.Terminated.Add(1)
 	if err != nil && begun {
@@ -119,6 +119,7 @@ func (s *Server) handle(w *recorder, r *Request) (err error) {
 			return problem.Forbidden.New("The role %s may not %s %s.", r.Caller.Role, r.Route.Method, r.Route.Path)
 		}
 	}
+	r.joinShare()
 	if s.Admit != nil {
 		if err := s.Admit(r); err != nil {
 			return err

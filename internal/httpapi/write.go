@@ -1,6 +1,7 @@
 package httpapi
 
 import (
+	"cmp"
 	"errors"
 	"strings"
 	"unicode"
@@ -28,6 +29,7 @@ func (r *Request) Write(write func(*commit.Call) error, respond func() Answer) (
 		Caller: r.Caller, RequestID: r.ID, LockToken: r.Header.Get("Lock-Token"), Key: key,
 		Respond: func() (_ commit.Response, err error) {
 			stored, err = respond().encode()
+			stored.Subject = r.subject(stored.Body)
 			return stored, err
 		},
 	})
@@ -65,6 +67,12 @@ func (r *Request) RequireKeyOr(externalID *string) error {
 		return nil
 	}
 	return problem.Invalid("", "Send an Idempotency-Key header or an external_id, so that a repeat cannot take effect twice.")
+}
+
+// subject names the thing that a write is about: the one in its path, or else the one that it answers with.
+func (r *Request) subject(answer []byte) string {
+	collection, _, _ := strings.Cut(strings.TrimPrefix(r.Route.Path, "/"), "/")
+	return events.Subject(strings.TrimSuffix(collection, "s"), cmp.Or(r.PathID, commit.LeadingID(answer)))
 }
 
 func (a Answer) encode() (response commit.Response, err error) {

@@ -109,7 +109,10 @@ func Open(ctx context.Context, opts Options) (*DB, error) {
 func (db *DB) Read(ctx context.Context) Reader { return Reader{ctx, db.engine.Reads()} }
 
 // List is Read for a query that may take long, such as a list's or a report's. It never makes a Read or a Write wait.
-func (db *DB) List(ctx context.Context) Reader { return Reader{ctx, db.engine.Lists()} }
+// Its queries wait for the caller's share of the connections, and stop when ctx ends.
+func (db *DB) List(ctx context.Context) Reader {
+	return Reader{ctx, inTurn{db.engine.Lists()}}
+}
 
 // Snapshot runs fn with a reader that sees one moment of the database. It takes as long as ctx allows.
 func (db *DB) Snapshot(ctx context.Context, fn func(Reader) error) error {
@@ -121,6 +124,10 @@ func (db *DB) Snapshot(ctx context.Context, fn func(Reader) error) error {
 // fn must not wait or touch anything outside tx, and may be run again, though never after a failed COMMIT.
 // Once fn has started, Write sees it through even if ctx ends, so a lock held around Write outlasts the commit.
 func (db *DB) Write(ctx context.Context, fn func(*Tx) error) error {
+	if err := writeShares.Take(ctx); err != nil {
+		return err
+	}
+	defer writeShares.Give(ctx, 1)
 	for attempt := 1; ; attempt++ {
 		ran, err := db.writeOnce(ctx, fn)
 		switch {

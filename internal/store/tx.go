@@ -10,7 +10,7 @@ import (
 	"orderd/internal/store/engine"
 )
 
-// Reader runs queries. Each distinct query is prepared once and kept, so values belong in args, never in its text.
+// Reader runs queries. Each distinct query is prepared, and kept while there is room, so values belong in args, never in its text.
 type Reader struct {
 	ctx     context.Context //nolint:containedctx // a Reader lives no longer than the call that made it
 	session engine.Session

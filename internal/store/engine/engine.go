@@ -16,6 +16,9 @@ import (
 	"orderd/problem"
 )
 
+// ListConnections is how many queries an engine's Lists should be able to run at once. store divides them among callers.
+const ListConnections = 8
+
 // Engine is an open database. store.DB says what each method promises.
 type Engine interface {
 	Reads() Session
