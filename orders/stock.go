@@ -36,10 +36,14 @@ func (l Lines) bySKU(count func(*Line) int64) (units stock.Units) {
 
 // Reserves returns the units that the order must reserve, of tracked SKUs and others.
 func (o *Order) Reserves(flow *workflow.Workflow) stock.Units {
-	if o.Voided() || !reservesIn(flow, o.Status) {
+	if !o.placed(flow) {
 		return nil
 	}
 	return o.Lines.bySKU((*Line).Left)
+}
+
+func (o *Order) placed(flow *workflow.Workflow) bool {
+	return !o.Voided() && reservesIn(flow, o.Status)
 }
 
 // reservesIn reports whether the orders in a status reserve, unless they are voided. An order that was called off and may
@@ -65,9 +69,11 @@ func (e *Edit) shelf() (_ *stock.Shelf, err error) {
 // checkStock is called when a transition, or the order's creation, has changed the order from before.
 // It returns the blocker out_of_stock if the order would now reserve more than is available.
 func (e *Edit) checkStock(before *Order) ([]workflow.Blocker, error) {
-	// A transition opens no units of an order that reserves already.
+	if before.placed(e.Flow) {
+		return nil, nil // a transition opens no more of its units
+	}
 	wanted := e.Reserves(e.Flow)
-	if wanted == nil || before.Reserves(e.Flow) != nil {
+	if wanted == nil {
 		return nil, nil
 	}
 	shelf, err := e.shelf()
@@ -94,6 +100,9 @@ func (e *Edit) holdsStock() (bool, error) {
 
 // followStock ends every write. e.initial is the order as it was read, which is the zero Order for a new one.
 func (e *Edit) followStock() error {
+	if e.placed(e.Flow) == e.initial.placed(e.Flow) && slices.Equal(e.Lines, e.initial.Lines) {
+		return nil
+	}
 	change := stock.Change{
 		OrderID: e.ID, Actor: e.Call.Caller.Actor, Open: e.Reserves(e.Flow), Undone: e.stock.undone,
 		Restocked: e.Lines.bySKU(func(line *Line) int64 { return e.Restocked[line.ID] }),

@@ -80,7 +80,7 @@ func checkRange(sku string, units int64) error {
 // in returns the end of a condition, like " IN (?,?)", with its arguments. It repeats the last value up to a power of two,
 // because each distinct query is prepared and kept. values must not be empty.
 func in[V any](values []V) (sql string, args []any) {
-	args = make([]any, 1<<bits.Len(uint(len(values)-1))) //nolint:gosec // it is not negative
+	args = make([]any, 1<<bits.Len(uint(len(values)-1)))
 	for i := range args {
 		args[i] = values[min(i, len(values)-1)]
 	}

@@ -55,10 +55,8 @@ func (s *Survey) note(open map[int64]Units, orders []Order) {
 
 // current returns the survey's findings as of now. tx must hold the tracking lock alone.
 func (s *Survey) current(tx *store.Tx) (map[int64]Units, error) {
-	// On PostgreSQL the newest events have no position yet.
-	var subjects []string
-	if err := tx.Select(&subjects, `SELECT subject FROM events WHERE position > ?
-		UNION ALL SELECT subject FROM events WHERE position IS NULL`, s.position); err != nil {
+	subjects, err := tx.SubjectsSince(s.position)
+	if err != nil {
 		return nil, err
 	}
 	var ids []int64
