@@ -156,7 +156,7 @@ func TestAStockAdjustmentHappensOnce(t *testing.T) {
 
 func TestBadStockRequestsNameTheirFault(t *testing.T) {
 	t.Parallel()
-	harness.Each(t, func(t *testing.T, c *harness.Cluster) {
+	harness.Each(t, func(_ *testing.T, c *harness.Cluster) {
 		admin := c.Admin().Keyed()
 		for items, pointer := range map[string]string{
 			`[]`:                                     "/items",
@@ -197,7 +197,9 @@ func TestStockListsFilterAndExport(t *testing.T) {
 	t.Parallel()
 	harness.Each(t, func(t *testing.T, c *harness.Cluster) {
 		p := harness.Unique("sku")
-		adjustStock(c, harness.M{"sku": p + "a", "count": 1}, harness.M{"sku": p + "b", "count": 5}, harness.M{"sku": p + "c", "count": 9}).Want(201)
+		countStock(c, p+"a", 1)
+		countStock(c, p+"b", 5)
+		countStock(c, p+"c", 9)
 		skuOrder(c, "paid", skuLine(p+"c", 8))
 		found := func(query string) []string { return harness.Strs(c.Admin().All("/stock?limit=2&"+query), "sku") }
 		assert.Equal(t, []string{p + "a", p + "b", p + "c"}, found("q="+p))
