@@ -64,6 +64,14 @@ func TestSearchSeesTheLastWrite(t *testing.T) {
 		c.As("support").Patch(order, harness.M{"version": c.Admin().Get(order).Int("version"), "contact": harness.M{"name": is}}).Want(200)
 		require.Empty(t, search(c, was))
 		require.Equal(t, id, search(c, is))
+		require.Equal(t, id, search(c, paid+" "+is))
+
+		typo, tracking := harness.Unique("1Z 99"), harness.Unique("1Z 999")
+		shipment := c.Admin().Keyed().Post(order+"/shipments", harness.M{"tracking": typo}).Want(201).Location()
+		require.Equal(t, id, search(c, typo))
+		c.Admin().Patch(shipment, harness.M{"tracking": tracking}).Want(200)
+		require.Empty(t, search(c, typo))
+		require.Equal(t, id, search(c, strings.ReplaceAll(tracking, " ", "")))
 	})
 }
 

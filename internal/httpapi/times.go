@@ -73,11 +73,19 @@ func (p Period) bound(params map[string]string, name string) (*store.Time, error
 
 // StartOfDay returns the first moment, in zone, of the calendar day that date has.
 func StartOfDay(date time.Time, zone *time.Location) store.Time {
-	start := time.Date(date.Year(), date.Month(), date.Day(), 0, 0, 0, 0, zone)
-	if start.Day() != date.Day() { // the clocks skip this midnight, so the day starts when they change
-		_, start = start.ZoneBounds()
+	// Clocks may skip a midnight or repeat it, and time.Date does not say what it then gives. So this goes through the zone's
+	// offsets, from the day before, to the first under which a clock shows midnight or later.
+	midnight := time.Date(date.Year(), date.Month(), date.Day(), 0, 0, 0, 0, time.UTC)
+	for since := midnight.AddDate(0, 0, -1).In(zone); ; {
+		_, offset := since.Zone()
+		_, change := since.ZoneBounds()
+		start := max(store.TimeOf(since), store.TimeOf(midnight).Add(-time.Duration(offset)*time.Second))
+		// Late in a leap year, ZoneBounds can name a change that has passed, where there is none.
+		if !change.After(since) || start < store.TimeOf(change) {
+			return start
+		}
+		since = change
 	}
-	return store.TimeOf(start)
 }
 
 // Conditions bound a column by the period.

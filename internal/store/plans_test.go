@@ -181,6 +181,20 @@ func TestASearchScansNoTable(t *testing.T) {
 	})
 }
 
+func TestTheReportScansNoTable(t *testing.T) {
+	store.OnBoth(t, func(t *testing.T, db *store.DB) {
+		p := newPlanner(t, db)
+		p.seen = nil
+		p.must(newRequest("GET", "/reports/daily?from=1970-01-01&until=1970-01-02", ""))
+		require.Len(t, p.seen, 2, "one query finds the day, and one adds it up")
+		for _, q := range p.seen {
+			for _, index := range []string{"payments_occurred", "payments_reversed", "refunds_occurred", "refunds_reversed"} {
+				assert.Contains(t, p.explain(q, true), index, q.text)
+			}
+		}
+	})
+}
+
 func TestNoWriteAndNoTimerScansATable(t *testing.T) {
 	store.OnBoth(t, func(t *testing.T, db *store.DB) {
 		p := newPlanner(t, db)
