@@ -56,6 +56,15 @@ func parseURL(source string) (_ *pgx.ConnConfig, poolSize int, _ error) {
 	return config, size, nil
 }
 
+// writable returns the settings for a connection outside the pool, to the host that takes writes.
+func writable(config *pgx.ConnConfig) *pgx.ConnConfig {
+	config = config.Copy()
+	if config.ValidateConnect == nil {
+		config.ValidateConnect = pgconn.ValidateConnectTargetSessionAttrsReadWrite
+	}
+	return config
+}
+
 // connector makes the pool's connections.
 type connector struct {
 	config *pgx.ConnConfig

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jmoiron/sqlx"
 
 	"orderd/internal/store/engine"
@@ -35,10 +34,7 @@ func (c *Copy) Into(ctx context.Context, url string) error {
 	if err != nil {
 		return err
 	}
-	if config.ValidateConnect == nil {
-		config.ValidateConnect = pgconn.ValidateConnectTargetSessionAttrsReadWrite
-	}
-	conn, err := pgx.ConnectConfig(ctx, config)
+	conn, err := pgx.ConnectConfig(ctx, writable(config))
 	if err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/jmoiron/sqlx"
 
 	"orderd/internal/pace"
@@ -30,6 +31,7 @@ type DB struct {
 
 	lanes
 
+	config        *pgx.ConnConfig
 	pool          *sqlx.DB
 	skew          atomic.Int64 // the server's clock less ours, in microseconds
 	blockedWrites atomic.Int64
@@ -43,6 +45,7 @@ func Open(ctx context.Context, opts engine.Config) (*DB, error) {
 		return nil, err
 	}
 	e := &DB{
+		config:     config,
 		lanes:      newLanes(size),
 		pool:       sqlx.NewDb(sql.OpenDB(connector{config: config, anyHost: opts.ReadOnly}), "pgx"),
 		sequencing: make(lane, 1),

@@ -62,13 +62,14 @@ type heldLock struct {
 }
 
 // attempt runs fn once and commits. If it returns a lock, the server has rolled the transaction back.
-func (e *DB) attempt(ctx context.Context, deadline time.Time, lockWait time.Duration, fn func(engine.Tx) error) (blocker *heldLock, _ error) {
+func (e *DB) attempt(ctx context.Context, deadline time.Time, lockWait time.Duration, fn func(engine.Tx) error) (*heldLock, error) {
 	waiting, cancel := context.WithDeadline(ctx, deadline)
 	defer cancel()
 	if err := e.writes.enter(waiting); err != nil {
 		return nil, err
 	}
 	defer e.writes.leave()
+	var blocker *heldLock
 	err := e.transact(waiting, deadline, lockWait, func(tx txSession) error {
 		began := time.Now()
 		err := engine.Call(fn, tx)
