@@ -13,9 +13,7 @@ states:
   approved: {}
   shipped: {}
   delivered:
-    # Returns are open for 30 days. No timer fires while an order holds a provider's money, so an order paid by card
-    # stays here until the backend completes it. The guard return_window_closed is what ends its returns.
-    timeout: {after: 720h, apply: complete}
+    timeout: {after: 720h, apply: complete} # a customer may ask for a return for 30 days
   return_requested: {}
   returned: {}
   completed: {}
@@ -48,17 +46,26 @@ transitions:
 
   approve: {from: [paid], to: approved, roles: [support]}
 
+  # Its roles and guards also decide who may record a shipment, and when. The last parcel applies it.
+  # Each guard passes once no unit is open, so that an order whose other lines were cancelled can move on.
   ship:
     from: [paid, approved]
     to: shipped
     roles: [backend, warehouse]
+    effect: ship
     guards:
       - code: needs_approval
-        require: total < 100000 || status == "approved"
+        require: open_units == 0 || total - amount_cancelled < 100000 || status == "approved"
         message: An order of 1,000.00 or more ships once support has approved it.
       - code: refunded
-        require: amount_refunded == 0 || amount_refunded < amount_paid
+        require: open_units == 0 || amount_refunded == 0 || amount_refunded < amount_paid
         message: The order was refunded in full.
+      - code: disputed
+        require: open_units == 0 || "disputed" not in attention
+        message: A payment of the order is disputed.
+      - code: underpaid
+        require: open_units == 0 || "underpaid" not in attention
+        message: The order is not paid in full.
 
   deliver: {from: [shipped], to: delivered, roles: [backend, warehouse]}
 
@@ -67,14 +74,21 @@ transitions:
     to: return_requested
     roles: [backend, support, customer]
     guards:
-      - code: return_window_closed
-        require: due_at == nil || now() < due_at
-        message: The time for returns is over.
       - code: final_sale
         require: metadata.final_sale != true || role == "support"
         message: This order cannot be returned.
 
-  accept_return: {from: [return_requested], to: returned, roles: [warehouse], effect: void}
+  # The warehouse first records what came back, with POST /orders/{id}/returns. Only those units are owed back,
+  # so this transition has no effect: void would give back the whole order for one mug.
+  accept_return:
+    from: [return_requested]
+    to: returned
+    roles: [warehouse]
+    guards:
+      - code: nothing_returned
+        require: any(lines, .returned > 0)
+        message: Record the units that came back first.
+
   reject_return: {from: [return_requested], to: completed, roles: [support, warehouse]}
   complete: {from: [delivered], to: completed, roles: [backend]}
 
