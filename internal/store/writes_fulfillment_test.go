@@ -1,5 +1,7 @@
 package store_test
 
+import "maps"
+
 const (
 	twoMugs = `{"currency": "EUR", "lines": [{"name": "Mug", "quantity": 2, "unit_price": 50}]}`
 	oneMug  = `{"lines": [{"id": 1, "quantity": 1}], "external_id": "one"}`
@@ -40,3 +42,15 @@ var _ = addWrites(map[string]func(*shop) request{
 		return post(s.create(post(order+"/returns", oneMug))+"/reversal", "")
 	},
 })
+
+var _ = func() bool {
+	seeds = append(seeds, `INSERT INTO fulfillment_records (order_id, kind, amount, tax, currency, created_at, lines)
+		SELECT 1 + i / 4, CASE i % 10 WHEN 0 THEN 'return' ELSE 'shipment' END, 0, 0, 'EUR', i * 1000000, '[]' FROM n`)
+	maps.Copy(lists, map[string]string{
+		"/returns?":                            "fulfillment_records_created",
+		"/shipments?from=1970-01-01T00:10:00Z": "fulfillment_records_created",
+		"/shipments?order_id=7":                "fulfillment_records_order",
+		"/orders/7/shipments?":                 "fulfillment_records_order",
+	})
+	return true
+}()
