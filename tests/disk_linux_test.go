@@ -50,8 +50,12 @@ func TestAFullDiskRefusesWritesUntilThereIsRoom(t *testing.T) {
 	}
 	require.Positive(t, made)
 	c.Admin().Get(wallet).Want(200).Has(harness.M{"balance": made})
+	for range 3 {
+		c.Anonymous().Get("/readyz").Want(503)
+	}
 
 	require.NoError(t, unix.Prlimit(pid, unix.RLIMIT_FSIZE, &usual, nil))
+	c.Anonymous().Get("/readyz").Want(200) // with no write before it, as behind a load balancer
 	for _, key := range refused {
 		assert.Empty(t, credit(key).Want(201).Header.Get("Idempotent-Replayed"))
 	}

@@ -30,21 +30,12 @@ func Backup(ctx context.Context, db *store.DB, path string, out, progress io.Wri
 	if err != nil {
 		return err
 	}
-	if err := db.Backup(ctx, partial); err != nil {
-		return err
-	}
-	backup, err := store.Open(ctx, store.Options{Source: partial, ReadOnly: true, AnyFormat: true})
+	// A faithful copy of data that does not add up is still worth having, so it is kept, and the command fails.
+	verdict, err := checkedCopy(ctx, db, partial, out, progress)
 	if err != nil {
 		return err
 	}
-	// A faithful copy of data that does not add up is still worth having, so it is kept, and the command fails.
-	outdated, verdict := backup.Outdated(ctx)
-	if outdated {
-		fmt.Fprintln(progress, "The database has an older format, so the copy's pages and indexes were checked, but not its sums.")
-	} else if verdict == nil {
-		verdict = Verify(ctx, backup, out, progress)
-	}
-	if err := errors.Join(backup.Close(), ctx.Err(), syncPath(partial)); err != nil {
+	if err := syncPath(partial); err != nil {
 		return err
 	}
 	if err := errors.Join(claim(partial, path), syncPath(folder)); err != nil {
@@ -54,6 +45,24 @@ func Backup(ctx context.Context, db *store.DB, path string, out, progress io.Wri
 		return fmt.Errorf("%s was written, but %w", path, verdict)
 	}
 	return nil
+}
+
+// checkedCopy copies db to a new file. verdict is what Verify says of the copy.
+func checkedCopy(ctx context.Context, db *store.DB, path string, out, progress io.Writer) (verdict, err error) {
+	if err := db.Backup(ctx, path); err != nil {
+		return nil, err
+	}
+	backup, err := store.Open(ctx, store.Options{Source: path, ReadOnly: true, AnyFormat: true})
+	if err != nil {
+		return nil, err
+	}
+	outdated, verdict := backup.Outdated(ctx)
+	if outdated {
+		fmt.Fprintln(progress, "The database has an older format, so the copy's pages and indexes were checked, but not its sums.")
+	} else if verdict == nil {
+		verdict = Verify(ctx, backup, out, progress)
+	}
+	return verdict, errors.Join(backup.Close(), ctx.Err())
 }
 
 // claim renames from to a name that must still be free. A hard link would do that in one step, but backup disks often have none.

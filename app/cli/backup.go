@@ -13,7 +13,7 @@ import (
 type backupCmd struct {
 	database
 
-	File string `arg:"" help:"The new file. To restore, serve it with --db."`
+	File string `arg:"" help:"The new file. To put it back, use orderd restore."`
 }
 
 func (*backupCmd) Help() string {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"orderd/app/admin"
 	"orderd/internal/store"
 )
 
@@ -25,6 +26,7 @@ type commands struct {
 	Workflow workflowCmd `cmd:"" help:"Check or draw a workflow file."`
 	Verify   verifyCmd   `cmd:"" help:"Check that balances, amounts and histories agree. It is safe beside a running server."`
 	Backup   backupCmd   `cmd:"" help:"Write a checked copy of a SQLite database. It is safe beside a running server."`
+	Restore  restoreCmd  `cmd:"" help:"Put a backup in place, so that no id is given out twice. Stop the server first."`
 	Copy     copyCmd     `cmd:"" help:"Move a SQLite database into an empty PostgreSQL one. Stop the server first."`
 	Import   importCmd   `cmd:"" help:"Import orders or stock from a file."`
 	Version  versionCmd  `cmd:""                    help:"Print the versions of orderd, Go and SQLite."`
@@ -52,7 +54,13 @@ func use(ctx context.Context, opts store.Options, fn func(*store.DB) error) erro
 	if err != nil {
 		return err
 	}
-	return errors.Join(fn(db), db.Close())
+	if !opts.ReadOnly {
+		_, err = admin.FinishRestore(ctx, db)
+	}
+	if err == nil {
+		err = fn(db)
+	}
+	return errors.Join(err, db.Close())
 }
 
 // Run runs the command that args name, and returns the exit code: 2 for bad usage, 1 for most other failures.

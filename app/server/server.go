@@ -14,6 +14,7 @@ import (
 	"sync"
 	"time"
 
+	"orderd/app/admin"
 	"orderd/internal/httpapi"
 	"orderd/internal/limits"
 	"orderd/internal/store"
@@ -85,6 +86,12 @@ func run(ctx context.Context, config *Config) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, db.Close()) }()
+	if restored, err := admin.FinishRestore(ctx, db); err != nil {
+		return err
+	} else if restored {
+		slog.WarnContext(ctx, "this database comes from a backup, so its ids, positions and fences have jumped. "+
+			"For the time since the backup: resend Stripe's events, repeat erasures, and revoke keys again")
+	}
 	if db.Shared() {
 		config.KV = cmp.Or(config.KV, "sql")
 	} else {

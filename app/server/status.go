@@ -1,7 +1,6 @@
 package server
 
 import (
-	"context"
 	"os"
 	"runtime"
 	"runtime/metrics"
@@ -15,21 +14,15 @@ import (
 	"orderd/internal/httpapi"
 	"orderd/internal/store"
 	"orderd/kv"
-	"orderd/problem"
 )
-
-// pingTimeout answers a probe before common load balancers give up on it.
-const pingTimeout = 2 * time.Second
 
 type status struct {
 	api     *httpapi.Server
-	db      *store.DB
-	records kv.Store
 	started store.Time
 }
 
 func statusRoutes(api *httpapi.Server, db *store.DB, records kv.Store) []httpapi.Route {
-	s := &status{api, db, records, store.TimeOf(time.Now())}
+	s := &status{api, store.TimeOf(time.Now())}
 	// Every name is to begin with orderd_, those of the runtime's own metrics too.
 	runtimeMetrics := prometheus.NewRegistry()
 	prefixed := prometheus.WrapRegistererWithPrefix("orderd_", runtimeMetrics)
@@ -41,7 +34,7 @@ func statusRoutes(api *httpapi.Server, db *store.DB, records kv.Store) []httpapi
 	exposition := promhttp.HandlerFor(all, promhttp.HandlerOpts{DisableCompression: true})
 	return []httpapi.Route{
 		{Method: "GET", Path: "/healthz", Roles: access.Public, Handle: health},
-		{Method: "GET", Path: "/readyz", Roles: access.Public, Handle: s.ready},
+		{Method: "GET", Path: "/readyz", Roles: access.Public, Handle: newReadiness(api.Lifetime, db, records).answer},
 		{Method: "GET", Path: "/runtime", Roles: access.Readers, Handle: s.runtime},
 		{Method: "GET", Path: "/metrics", Roles: access.Readers, Handle: httpapi.Serve(exposition)},
 	}
@@ -53,19 +46,6 @@ func runtimeCollectors() []prometheus.Collector {
 
 func health(*httpapi.Request) (httpapi.Answer, error) {
 	return httpapi.OK(map[string]string{"status": "ok"}), nil
-}
-
-// ready stays 200 without the kv store. Order writes go on then, and a load balancer must not drop every node at once.
-func (s *status) ready(r *httpapi.Request) (httpapi.Answer, error) {
-	ctx, cancel := context.WithTimeout(r.Context(), pingTimeout)
-	defer cancel()
-	if err := s.db.Ping(ctx); err != nil {
-		return httpapi.Answer{}, problem.Unavailable.New("The database does not answer.").With("down", []string{"database"}).Because(err)
-	}
-	return httpapi.OK(struct {
-		Status   string      `json:"status"`
-		Degraded store.Words `json:"degraded"`
-	}{"ready", store.Words("").Add("kv", s.records.Ping(ctx) != nil)}), nil
 }
 
 func (s *status) runtime(*httpapi.Request) (httpapi.Answer, error) {

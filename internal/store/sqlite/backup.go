@@ -8,16 +8,36 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/jmoiron/sqlx"
 )
 
-// Backup writes one moment of the database to a new, private file, and has SQLite test that file's pages and indexes.
+// RestoreMark names the counter that tells a backup from a database that was served.
+const RestoreMark = "restored_from"
+
+const markAsBackup = `INSERT INTO counters (name, value) VALUES ('` + RestoreMark + `', ?) ON CONFLICT DO NOTHING`
+
+// Backup writes one moment of the database to a new, private file, has SQLite test that file's pages and indexes, and marks it.
 func (e *DB) Backup(ctx context.Context, path string) error {
+	began := time.Now().UnixMicro()
+	if err := copyInto(ctx, e.pool, path); err != nil {
+		return err
+	}
+	backup, err := sqlx.Open("sqlite3", dsn(path, "mode=rw"))
+	if err != nil {
+		return err
+	}
+	_, err = backup.ExecContext(ctx, markAsBackup, began)
+	return errors.Join(err, backup.Close())
+}
+
+// copyInto writes and tests the copy. It does not sync it.
+func copyInto(ctx context.Context, source sqlx.ExecerContext, path string) error {
 	if err := createPrivate(path, os.O_EXCL); err != nil {
 		return err
 	}
-	if _, err := e.pool.ExecContext(ctx, `VACUUM INTO ?`, path); err != nil {
+	if _, err := source.ExecContext(ctx, `VACUUM INTO ?`, path); err != nil {
 		return err
 	}
 	backup, err := sqlx.Open("sqlite3", dsn(path, "mode=ro"))
@@ -39,7 +59,7 @@ func (e *DB) backupBeside(ctx context.Context, format int) (string, error) {
 	discard := func() { _, _ = os.Remove(partial), os.Remove(partial+"-journal") }
 	discard() // an earlier try may have been killed
 	defer discard()
-	if err := e.Backup(ctx, partial); err != nil {
+	if err := copyInto(ctx, e.pool, partial); err != nil {
 		return "", err
 	}
 	file, err := os.OpenFile(partial, os.O_RDWR, 0)
@@ -55,9 +75,17 @@ func (e *DB) backupBeside(ctx context.Context, format int) (string, error) {
 	if err := os.Rename(partial, name); err != nil {
 		return "", err
 	}
-	folder, err := os.Open(filepath.Dir(name))
+	return name, syncPath(filepath.Dir(name))
+}
+
+func syncWithFolder(path string) error {
+	return errors.Join(syncPath(path), syncPath(filepath.Dir(path)))
+}
+
+func syncPath(path string) error {
+	f, err := os.Open(path)
 	if err != nil {
-		return "", err
+		return err
 	}
-	return name, errors.Join(folder.Sync(), folder.Close())
+	return errors.Join(f.Sync(), f.Close())
 }

@@ -51,6 +51,9 @@ func (e *DB) openWriter(ctx context.Context, path string, opts engine.Config) er
 	if err == nil && format < migrations.Format && opts.Create {
 		err = e.upgrade(ctx, format, opts)
 	}
+	if err == nil && !opts.ReadOnly {
+		err = w.watchFiles(ctx, opts.Exclusive)
+	}
 	if err != nil {
 		return errors.Join(err, w.close(), pool.Close())
 	}
@@ -80,6 +83,11 @@ func (w *writer) setUp(ctx context.Context, opts engine.Config) (format int, _ e
 	if err := opts.CheckFormat(w.path, format); err != nil {
 		return 0, err
 	}
+	if tables.Ours > 0 && !opts.ReadOnly {
+		if err := w.markIfBackup(ctx); err != nil {
+			return 0, w.explain(err)
+		}
+	}
 	if err := w.setPragmas(ctx, opts.ReadOnly); err != nil {
 		return 0, err
 	}
@@ -90,6 +98,25 @@ func (w *writer) setUp(ctx context.Context, opts engine.Config) (format int, _ e
 	}
 	w.raw.RegisterCommitHook(w.vetoStrayCommit)
 	return format, nil
+}
+
+// markIfBackup knows a backup that lacks the mark, as those of format 1 do, by its journal: every server leaves its file
+// in WAL mode, and no backup is in it. The mark must be on disk before the switch to WAL wipes out that sign.
+func (w *writer) markIfBackup(ctx context.Context) error {
+	var mode string
+	if err := w.conn.GetContext(ctx, &mode, `PRAGMA journal_mode`); err != nil || mode == "wal" {
+		return err
+	}
+	_, err := w.conn.ExecContext(ctx, `PRAGMA busy_timeout = 250; PRAGMA synchronous = EXTRA; `+markAsBackup, 0)
+	return err
+}
+
+func (w *writer) watchFiles(ctx context.Context, exclusive bool) error {
+	// A file that was just switched to WAL gets its -wal and -shm with the next read.
+	if err := w.conn.GetContext(ctx, new(int), `SELECT version FROM schema_format`); err != nil {
+		return w.explain(err)
+	}
+	return w.files.watch(w.path, exclusive)
 }
 
 func (w *writer) setPragmas(ctx context.Context, readOnly bool) error {

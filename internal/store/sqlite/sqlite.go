@@ -12,7 +12,6 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/gofrs/flock"
 	"github.com/jmoiron/sqlx"
 
 	"orderd/internal/store/engine"
@@ -24,7 +23,7 @@ type DB struct {
 	schema string
 	pool   *sqlx.DB
 	reads  *reads
-	guard  *flock.Flock
+	guard  guard
 }
 
 // Open opens the file. It creates or upgrades the database, if opts allow that.
@@ -38,18 +37,15 @@ func Open(ctx context.Context, opts engine.Config) (_ *DB, err error) {
 			return nil, err
 		}
 	}
-	// The lock is on a file of its own: opening and closing the database's would drop SQLite's locks on it.
-	e := &DB{schema: opts.Schema, guard: flock.New(path + ".lock")}
+	e := &DB{schema: opts.Schema}
 	defer func() {
 		if err != nil {
 			_ = e.guard.Close()
 		}
 	}()
 	if opts.Exclusive {
-		if ours, err := e.guard.TryLock(); err != nil {
+		if err := e.guard.take(path, opts.ReadOnly); err != nil {
 			return nil, err
-		} else if !ours {
-			return nil, fmt.Errorf("%s is in use by another orderd: stop that one first; several nodes need PostgreSQL", path)
 		}
 	}
 	if e.pool, err = sqlx.Open("sqlite3", dsn(path, "mode=ro&_busy_timeout=5000")); err != nil {

@@ -22,6 +22,9 @@ var zeros [walPiece]byte
 
 // tendWAL runs after each batch.
 func (w *writer) tendWAL(ctx context.Context) {
+	if w.lost.Load() != nil {
+		return // the name may be another database's by now
+	}
 	if w.wal == nil { // not sooner, as a database that is only read may have no WAL
 		// Unlike the database's file, this one is safe to open: SQLite holds no lock on it, and keeps it while a connection lasts.
 		w.wal, _ = os.OpenFile(w.path+"-wal", os.O_WRONLY|os.O_APPEND, 0)

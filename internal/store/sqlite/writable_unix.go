@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 
 	"golang.org/x/sys/unix"
@@ -20,4 +21,23 @@ func checkWritable(path string) error {
 		}
 	}
 	return nil
+}
+
+// giveToOwnerOf hands files that root has made to the user who owns the database, or else its folder, and so runs the server.
+func giveToOwnerOf(database string, files ...string) error {
+	if os.Geteuid() != 0 {
+		return nil
+	}
+	var owned unix.Stat_t
+	err := unix.Stat(database, &owned)
+	if errors.Is(err, fs.ErrNotExist) {
+		err = unix.Stat(filepath.Dir(database), &owned)
+	}
+	if err != nil {
+		return err
+	}
+	for _, file := range files {
+		err = errors.Join(err, os.Lchown(file, int(owned.Uid), int(owned.Gid)))
+	}
+	return err
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/jmoiron/sqlx"
@@ -35,12 +36,18 @@ type writer struct {
 	queue   chan *job
 	stopped chan struct{}
 
+	files     files
+	lost      atomic.Pointer[error]     // which file is lost, once one is
+	failing   atomic.Bool               // a batch has failed since Ready last tried a write
+	busySince atomic.Pointer[time.Time] // when the open batch began
+
 	// Only the loop's goroutine touches these.
 	gather     gatherer
 	careful    int   // how many more batches get savepoints
 	wrote      bool  // the running write may have changed something
 	broken     error // why the open batch must be abandoned
 	committing bool
+	rescued    bool
 	wal        *os.File
 	nextTrim   time.Time
 }
@@ -54,6 +61,9 @@ type job struct {
 func (w *writer) write(ctx context.Context, fn func(engine.Tx) error) error {
 	if err := ctx.Err(); err != nil {
 		return err
+	}
+	if lost := w.lost.Load(); lost != nil {
+		return engine.Unavailable(*lost)
 	}
 	j := &job{fn: fn}
 	j.done.Add(1)
@@ -82,19 +92,37 @@ func (w *writer) enqueue(j *job) bool {
 func (w *writer) loop(ctx context.Context) {
 	defer close(w.stopped)
 	batch := make([]*job, 0, maxBatch)
-	for first := range w.queue {
-		batch = w.runBatch(ctx, append(batch, first))
-		w.gather.committed(len(batch))
-		for _, j := range batch {
-			// Refusals are void too: they may rest on a write of this batch that is now undone.
-			if w.broken != nil {
-				j.err = engine.Unavailable(w.broken)
-			}
-			j.done.Done()
+	watch := time.NewTicker(watchInterval)
+	defer watch.Stop()
+	for open := true; open; w.rescueIfLost(ctx) {
+		var first *job
+		select {
+		case first, open = <-w.queue:
+		case <-watch.C:
 		}
+		if first == nil {
+			_ = w.checkFiles() // it keeps what it finds
+			continue
+		}
+		w.busySince.Store(new(time.Now()))
+		batch = w.runBatch(ctx, append(batch, first))
+		w.busySince.Store(nil)
+		w.answer(batch)
 		clear(batch)
 		batch, w.broken = batch[:0], nil
 		w.tendWAL(ctx)
+	}
+}
+
+func (w *writer) answer(batch []*job) {
+	w.gather.committed(len(batch))
+	w.noteFailure()
+	for _, j := range batch {
+		// Refusals are void too: they may rest on a write of this batch that is now undone.
+		if w.broken != nil {
+			j.err = engine.Unavailable(w.broken)
+		}
+		j.done.Done()
 	}
 }
 
@@ -120,6 +148,8 @@ func (w *writer) runBatch(ctx context.Context, batch []*job) []*job {
 	started := time.Now()
 	if w.commit(ctx); w.broken == nil {
 		engine.ObserveCommit(len(batch), started)
+		// Only a check after the commit shows that the commit went to files that a restart will find.
+		w.broken = w.checkFiles()
 	} else if !w.raw.AutoCommit() {
 		// If this fails too, so does the next BEGIN, and the rollback is tried again.
 		_, _ = w.conn.ExecContext(ctx, "ROLLBACK")
@@ -134,6 +164,10 @@ func (w *writer) commit(ctx context.Context) {
 }
 
 func (w *writer) begin(ctx context.Context) {
+	if lost := w.lost.Load(); lost != nil {
+		w.broken = *lost
+		return
+	}
 	for started := time.Now(); ; w.broken = nil {
 		w.control(ctx, "BEGIN IMMEDIATE")
 		if codeOf(w.broken) != sqlite3.ErrBusy || time.Since(started) > w.patience {
@@ -181,5 +215,6 @@ func (w *writer) stop() error {
 	w.gate.Unlock()
 	<-w.stopped
 	_ = w.wal.Close() // it may never have been opened
+	defer w.files.header.Close()
 	return errors.Join(w.close(), w.pool.Close())
 }
