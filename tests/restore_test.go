@@ -179,7 +179,7 @@ func TestEveryReaderOfTheFeedGoesOnAfterARestore(t *testing.T) {
 		query := fmt.Sprint("?after=", cursor)
 		for _, reader := range readers {
 			reader.Get("/events" + query).Want(200).Has(`{"data": [{"type": "database.restored"}, {"type": "order.created"}]}`)
-			open = append(open, openStream(t, reader, query))
+			open = append(open, openStream(t, reader, query[1:]))
 		}
 		for _, stream := range open {
 			events := stream.take(2)

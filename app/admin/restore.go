@@ -92,6 +92,10 @@ type outcome struct {
 
 // apply marks db, and finishes its restore unless that must wait for an upgrade. old is nil if it could not be read.
 func (r *Restore) apply(ctx context.Context, db *store.DB, old *history) (done *outcome, _ error) {
+	// The last event may have no position yet.
+	if err := db.Sequence(ctx); err != nil {
+		return nil, err
+	}
 	if err := db.Write(ctx, func(tx *store.Tx) error {
 		ours, err := historyOf(db, tx.Reader)
 		if err != nil {
