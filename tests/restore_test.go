@@ -170,7 +170,7 @@ func TestEveryReaderOfTheFeedGoesOnAfterARestore(t *testing.T) {
 		} else {
 			cursor = 1
 			for _, reader := range readers {
-				open = append(open, openStream(t, reader, ""))
+				open = append(open, openStream(t, reader, "after=1"))
 			}
 			mustRun(t, c, "restore", "--in-place")
 		}
