@@ -86,23 +86,23 @@ linters:
           list-mode: lax
           deny: *orderd
           allow: [orderd/internal/httpapi, orderd/internal/commit, orderd/internal/events, orderd/internal/leases$, orderd/internal/store,
-                  orderd/internal/access, orderd/internal/pace, orderd/internal/yamlfile, orderd/kv, orderd/lockmgr, orderd/ratelimit, orderd/problem]
+                  orderd/internal/access, orderd/internal/share, orderd/internal/pace, orderd/internal/yamlfile, orderd/kv, orderd/lockmgr, orderd/ratelimit, orderd/problem]
         httpapi:
           files: ["**/internal/httpapi/**", "!$test"]
           list-mode: lax
           deny: *orderd
-          allow: [orderd/internal/commit, orderd/internal/events, orderd/internal/store, orderd/internal/access, orderd/internal/pace, orderd/problem]
+          allow: [orderd/internal/commit, orderd/internal/events, orderd/internal/store, orderd/internal/access, orderd/internal/share, orderd/internal/pace, orderd/problem]
         commit:
           files: ["**/internal/commit/*.go", "!$test"]
           list-mode: lax
           deny: *orderd
-          allow: [orderd/internal/events, orderd/internal/leases$, orderd/internal/store, orderd/internal/access, orderd/internal/pace,
+          allow: [orderd/internal/events, orderd/internal/leases$, orderd/internal/store, orderd/internal/access, orderd/internal/share, orderd/internal/pace,
                   orderd/kv, orderd/lockmgr, orderd/problem]
         store:
-          files: ["**/internal/events/*.go", "**/internal/leases/*.go", "**/internal/store/**", "!$test"]
+          files: ["**/internal/events/*.go", "**/internal/leases/*.go", "**/internal/words/*.go", "**/internal/store/**", "!$test"]
           list-mode: lax
           deny: *orderd
-          allow: [orderd/internal/store, orderd/internal/access, orderd/internal/pace, orderd/kv, orderd/lockmgr, orderd/problem]
+          allow: [orderd/internal/store, orderd/internal/access, orderd/internal/share, orderd/internal/pace, orderd/kv, orderd/lockmgr, orderd/problem]
         rules:
           files: ["**/lockmgr/*.go", "**/ratelimit/*.go", "**/workflow/*.go", "**/kv/**", "!$test"]
           list-mode: lax

@@ -35,6 +35,8 @@ var suites = map[string]func(*bench) error{
 	"scale":    (*bench).scale,
 	"limits":   (*bench).limits,
 	"console":  (*bench).console,
+	"stock":    (*bench).stock,
+	"search":   (*bench).search,
 	"upgrade":  (*bench).upgrade,
 }
 

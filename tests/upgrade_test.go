@@ -100,6 +100,8 @@ func wantOldShopIn(t *testing.T, file string) {
 	c := harness.New(t, harness.SQLite, harness.Options{})
 	require.NoError(t, os.Rename(file, c.DB))
 	require.Equal(t, 1, storedFormat(c))
+	// Served as a backup, it would get one more event than the old answers have.
+	c.Exec(`PRAGMA journal_mode = wal; DELETE FROM counters WHERE name = 'restored_from'`)
 	c.StartAll()
 	wantOldAnswers(t, c, harness.SQLite)
 }

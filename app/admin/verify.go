@@ -19,7 +19,8 @@ import (
 
 // Verify tests every invariant on one snapshot. It writes a line to out for each mismatch, and fails if there was one.
 func Verify(ctx context.Context, db *store.DB, out, progress io.Writer) error {
-	checks := slices.Concat(wallets.Checks, payments.Checks, orders.Checks, fulfillment.Checks, stock.Checks, articles.Checks)
+	checks := slices.Concat(wallets.Checks, payments.Checks, orders.Checks, fulfillment.Checks, stock.Checks, []store.Check{orders.StockCheck},
+		articles.Checks)
 	var tables []string
 	for _, check := range checks {
 		tables = append(tables, check.Table)

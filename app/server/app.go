@@ -43,6 +43,9 @@ func assemble(ctx context.Context, config *Config, db *store.DB, records kv.Stor
 	if err := fulfillment.CatchUp(ctx, db, config.Workflow); err != nil {
 		return nil, err
 	}
+	if err := orders.StockSource(config.Workflow).CatchUp(ctx, db); err != nil {
+		return nil, err
+	}
 	limiter, err := limits.New(records, config.Limits)
 	if err != nil {
 		return nil, err
@@ -67,7 +70,7 @@ func assemble(ctx context.Context, config *Config, db *store.DB, records kv.Stor
 	callers.StripeRoute = len(config.StripeSecrets) > 0
 	routes := slices.Concat(
 		orderapi.New(db, shop, payments.PayDue).Routes(), money.Routes(), articles.New(db).Routes(), wallets.New(db).Routes(),
-		limiter.Routes(), leaseapi.New(db, locks).Routes(), fulfillment.New(db, shop).Routes(), stock.New(db, shop.StockSource()).Routes(),
+		limiter.Routes(), leaseapi.New(db, locks).Routes(), fulfillment.New(db, shop).Routes(), stock.New(db, orders.StockSource(config.Workflow)).Routes(),
 		callers.Routes(), stream.Routes(), hooks.Routes(), stripe.New(money, config.StripeSecrets).Routes(),
 		reports.New(db).Routes(), erasure.New(db, shop, writes).Routes(), statusRoutes(api, db, records), pageRoutes(),
 	)

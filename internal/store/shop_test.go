@@ -64,7 +64,7 @@ func newShop(t *testing.T, db *store.DB) *shop {
 	s.api.Mount(slices.Concat(
 		orderapi.New(db, s.orders, payments.PayDue).Routes(), money.Routes(), articles.New(db).Routes(), wallets.New(db).Routes(),
 		leaseapi.New(db, locks).Routes(), callers.Routes(), feed.New(db, log).Routes(), webhooks.New(db, log, nil).Routes(),
-		fulfillment.New(db, service).Routes(), stock.New(db, service.StockSource()).Routes(), reports.New(db).Routes(),
+		fulfillment.New(db, service).Routes(), stock.New(db, orders.StockSource(service.Flow)).Routes(), reports.New(db).Routes(),
 		erasure.New(db, service, writes).Routes(), stripe.New(money, []string{stripeSecret}).Routes()))
 	return s
 }

@@ -4,8 +4,9 @@
 // upgrade is one transaction. A test compares the result with a new database.
 //
 // On SQLite, foreign keys are off meanwhile, and are checked before the commit. So a file can rebuild a table: create
-// new_x, copy the rows, drop x, rename new_x to x, and create x's indexes and triggers again. If x has AUTOINCREMENT,
-// carry its row in sqlite_sequence over too. The planner's statistics need no SQL here: they are taken from the schema.
+// new_x, copy the rows, drop x, rename new_x to x, and create x's indexes and triggers again. From format 2 on,
+// a restore may have given any table AUTOINCREMENT and a row in sqlite_sequence: carry both over.
+// The planner's statistics need no SQL here: they are taken from the schema.
 package migrations
 
 import (
