@@ -1,7 +1,7 @@
 package tests
 
 import (
-	"fmt"
+	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -61,16 +61,20 @@ func TestCommitsFollowTheServersSynchronousCommitButAreNeverOff(t *testing.T) {
 			RETURN NULL;
 		END $$;
 		CREATE CONSTRAINT TRIGGER note_levels AFTER INSERT ON articles INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION note_levels()`)
+	commit := func() (server, used string) {
+		var levels string
+		id := c.Admin().Post("/articles", `{"title": "Level"}`).Want(201).Int("id")
+		require.NoError(t, c.SQL().Get(&levels, `SELECT levels FROM levels WHERE id = $1`, id))
+		server, used, _ = strings.Cut(levels, " ")
+		return server, used
+	}
 	for _, level := range [][2]string{{"remote_apply", "remote_apply"}, {"off", "on"}, {"remote_write", "remote_write"}} {
 		require.NoError(t, c.Postgres.Set(t.Context(), "synchronous_commit = "+level[0]))
-		var server, used string
 		harness.Eventually(t, "the node's session has heard of the change", func() bool {
-			var levels string
-			id := c.Admin().Post("/articles", `{"title": "Level"}`).Want(201).Int("id")
-			require.NoError(t, c.SQL().Get(&levels, `SELECT levels FROM levels WHERE id = $1`, id))
-			_, err := fmt.Sscan(levels, &server, &used)
-			return assert.NoError(t, err) && server == level[0]
+			server, _ := commit()
+			return server == level[0]
 		})
+		_, used := commit() // the one before may have begun under the old level
 		assert.Equal(t, level[1], used)
 	}
 }
