@@ -1,7 +1,6 @@
 package fulfillment
 
 import (
-	"errors"
 	"strconv"
 
 	"orderd/internal/access"
@@ -68,13 +67,10 @@ func (h handlers) list(r *httpapi.Request, filters map[string]httpapi.Filter, sc
 	return list.AnswerTo(r.Context(), params, h.db, view, append(scope, httpapi.Where("kind = ?", h.name))...)
 }
 
-// reversedFilter lets reversed records into a list, beside the others.
+// reversedFilter lists either the reversed records or the others.
 func reversedFilter(value string) (httpapi.Condition, error) {
-	switch wanted, err := strconv.ParseBool(value); {
-	case err != nil:
-		return httpapi.Condition{}, errors.New("must be true or false")
-	case wanted:
-		return httpapi.Where("1 = 1"), nil
+	if reversed, err := strconv.ParseBool(value); err == nil && !reversed {
+		return httpapi.Where("reversed_at IS NULL"), nil
 	}
-	return httpapi.Where("reversed_at IS NULL"), nil
+	return httpapi.FlagFilter("reversed_at IS NOT NULL")(value)
 }

@@ -91,7 +91,7 @@ func (k *kind) add(e *orders.Edit, r *record) error {
 		return err
 	}
 	e.Record(k.madeEvent, k.eventData(r, r.Reason))
-	return index(e, r, nil)
+	return e.Index(r.searchSource(), r.Tracking)
 }
 
 // reverse takes a record's units and its amount out of the order again. The record stays, marked as reversed.
@@ -101,6 +101,7 @@ func (k *kind) reverse(e *orders.Edit, r *record, reason *string) error {
 		r.ReversedAt, reason, r.ID); err != nil {
 		return err
 	}
+	e.Undoes(r.CreatedAt)
 	if err := k.count(e, r, -1); err != nil {
 		return err
 	}
@@ -108,29 +109,22 @@ func (k *kind) reverse(e *orders.Edit, r *record, reason *string) error {
 		e.NoteShortfall()
 	}
 	e.Record(k.reversedEvent, k.eventData(r, reason))
-	return index(e, r, r.Tracking)
+	if r.Tracking == nil {
+		return nil
+	}
+	return e.Reindex(r.searchSource())
 }
 
 // correct gives a shipment another carrier or tracking.
 func correct(e *orders.Edit, r *record, parcel Parcel) error {
-	oldTracking := r.Tracking
 	r.Parcel, r.CorrectedAt = parcel, new(e.Tx.Now())
 	if err := e.Tx.Update(`UPDATE fulfillment_records SET carrier = ?, tracking = ?, tracking_url = ?, location = ?, corrected_at = ?
 		WHERE id = ?`, r.Carrier, r.Tracking, r.TrackingURL, r.Location, r.CorrectedAt, r.ID); err != nil {
 		return err
 	}
 	e.Record(events.OrderShipmentUpdated, shipments.eventData(r, nil))
-	return index(e, r, oldTracking)
+	return e.Reindex(r.searchSource(), r.Tracking)
 }
 
-// index lets search find the order by a shipment's tracking number, in place of the one that it had.
-func index(e *orders.Edit, r *record, oldTracking *string) error {
-	switch source := events.Subject(r.Kind, r.ID); {
-	case r.Tracking == nil && oldTracking == nil:
-		return nil
-	case r.ReversedAt != nil:
-		return e.Index(source)
-	default:
-		return e.Index(source, r.Tracking)
-	}
-}
+// searchSource names a shipment's tracking number among the words that find its order.
+func (r *record) searchSource() string { return events.Subject(r.Kind, r.ID) }

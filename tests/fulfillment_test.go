@@ -240,8 +240,6 @@ func TestCorrectingAShipment(t *testing.T) {
 		admin.Patch(shipment, `{"tracking": "JD03"}`).Problem(409, "not-editable")
 		admin.Post(order+"/shipments", sent).Want(200).Has(reversed.Body)
 		admin.Get(order).Has(`{"fulfillment": "none", "lines": [{"shipped": 0, "returned": 0}], "amount_returned": 0, "attention": []}`)
-		assert.Empty(t, admin.All(order+"/shipments"))
-		assert.Len(t, admin.All(order+"/shipments?reversed=true"), 1)
 		assert.Equal(t, strings.Fields(`order.shipment_created order.shipment_updated order.shipment_updated order.lines_returned
 			order.return_reversed order.shipment_reversed`), harness.Strs(admin.All(order + "/history")[4:], "type"))
 
@@ -249,6 +247,8 @@ func TestCorrectingAShipment(t *testing.T) {
 		last := admin.Post(order+"/shipments", unitsOf(1, 3)).Want(201).Location()
 		wantBlockedBy(admin.Post(last+"/reversal", nil), "wrong_status")
 		admin.Patch(last, `{"tracking": "JD04"}`).Want(200)
+		assert.Equal(t, []int{harness.ID(last)}, harness.Ints(admin.All(order+"/shipments"), "id"))
+		assert.Equal(t, []int{harness.ID(shipment)}, harness.Ints(admin.All(order+"/shipments?reversed=true"), "id"))
 	})
 }
 

@@ -177,11 +177,9 @@ func TestAWorkflowWithoutTheShipEffectWorksUntilItGainsIt(t *testing.T) {
 	after := strings.Replace(before, "    to: shipped\n", "    to: shipped\n    effect: ship\n", 1)
 	harness.EachPrivate(t, harness.Options{Setups: bothEngines, Nodes: 1, Workflow: before}, func(t *testing.T, c *harness.Cluster) {
 		admin, node := c.Admin(), c.Node(0)
-		// restart returns how often the node has walked the orders, over all its starts.
-		restart := func(workflow string) int {
+		restart := func(workflow string) {
 			node.Flags = []string{"--workflow", c.WriteFile("shop.yaml", workflow)}
 			node.Restart()
-			return strings.Count(node.Log(), "has gained the effect ship")
 		}
 
 		// Its accept_return voids an order that has shipped, and gives everything back.
@@ -197,17 +195,22 @@ func TestAWorkflowWithoutTheShipEffectWorksUntilItGainsIt(t *testing.T) {
 		wantUnitsLeft(t, admin.Post(paid+"/cancellations", unitsOf(1, 1)), 1, 0)
 		wantUnitsLeft(t, admin.Post(shipped+"/returns", unitsOf(1, 1)), 1, 0)
 
-		assert.Equal(t, 1, restart(after))
+		restart(after)
 		admin.Get(shipped).Has(`{"version": 4, "fulfillment": "complete", "lines": [{"shipped": 2}]}`)
 		admin.Post(shipped+"/returns", unitsOf(1, 1)).Want(201).Has(`{"amount": 1200}`)
 		admin.Post(voided+"/returns", unitsOf(1, 2)).Want(201).Has(`{"amount": 0}`)
 		admin.Post(paid+"/shipments", unitsOf(1, 1)).Want(201)
-		assert.Equal(t, 1, restart(after))
+
+		// A later start does not walk the orders again: it would mark this one.
+		unmarked := c.Order("shipped")
+		c.Exec(`UPDATE orders SET fulfillment = 'none' WHERE id = ?`, harness.ID(unmarked))
+		restart(after)
+		admin.Get(unmarked).Has(`{"fulfillment": "none"}`)
 
 		// The effect goes, a half shipped order passes, and the effect comes back.
-		assert.Equal(t, 1, restart(before))
+		restart(before)
 		admin.Post(paid+"/apply/ship", nil).Want(200).Has(`{"fulfillment": "partial"}`)
-		assert.Equal(t, 2, restart(after))
+		restart(after)
 		admin.Get(paid).Has(`{"version": 5, "fulfillment": "complete", "lines": [{"shipped": 2}]}`)
 		requireVerified(t, c)
 		admin.Post(paid+"/returns", unitsOf(1, 2)).Want(201)
