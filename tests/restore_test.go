@@ -154,7 +154,8 @@ func TestAPaymentForALostOrderPaysNoOther(t *testing.T) {
 
 func TestEveryReaderOfTheFeedGoesOnAfterARestore(t *testing.T) {
 	t.Parallel()
-	harness.EachPrivate(t, harness.Options{Setups: bothEngines, Flags: []string{"--webhook-allow", "127.0.0.1"}}, func(t *testing.T, c *harness.Cluster) {
+	options := harness.Options{Setups: bothEngines, Flags: []string{"--webhook-allow", "127.0.0.1"}}
+	harness.EachPrivate(t, options, func(t *testing.T, c *harness.Cluster) {
 		hook := newHookReceiver(t, c, func(*http.Request, feedEvent) int { return 200 }, "database.restored", "article.created")
 		c.Order("cart")
 		readers := []harness.Client{c.Admin(), c.As("warehouse"), c.Customer("ann")}

@@ -18,7 +18,7 @@ type restoreCmd struct {
 
 	File    string `arg:""  help:"A backup of a SQLite database. It is copied, and stays as it is." optional:""`
 	InPlace bool   `env:"-" help:"Mark a database that pg_restore, a snapshot or a replica has brought back."`
-	Skip    *int64 `env:"-" help:"How many ids to leave out. The default is a million, and 100 for each second since the last event." placeholder:"N"`
+	Skip    *int64 `env:"-" help:"Ids to leave out. The default is a million, and 100 for each second since the last event." placeholder:"N"`
 }
 
 func (*restoreCmd) Help() string {

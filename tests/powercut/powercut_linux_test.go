@@ -73,9 +73,10 @@ func TestNoAcknowledgedWriteIsLostInAPowerCut(t *testing.T) {
 	}
 	require.NoError(t, s.broken(s.promises), "a later cut undid it")
 	require.Equal(t, 1, s.QueryInt(`SELECT integrity_check = 'ok' FROM pragma_integrity_check`))
+	require.Empty(t, s.Admin().Get("/events?type=database.restored").Items("data"), "a cut was taken for a restore")
 	require.Positive(t, s.acknowledged)
 	require.Positive(t, inCommits, "no cut left anything unsynced")
-	t.Logf("%d cuts, %d in a commit and %d in a checkpoint; %d acknowledged writes, none lost", *cuts, inCommits, inCheckpoints, s.acknowledged)
+	t.Logf("%d cuts, %d in a commit and %d in a checkpoint; %d acknowledged writes", *cuts, inCommits, inCheckpoints, s.acknowledged)
 }
 
 func TestAServerThatDoesNotSyncIsCaught(t *testing.T) {

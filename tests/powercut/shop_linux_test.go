@@ -58,7 +58,12 @@ func (s *shop) work(t *testing.T) (changed map[string]int) {
 }
 
 // answered reports whether the server is still there. If it is, it must have said yes.
-func answered(r *harness.Response) bool { return r.Status != 0 && r.Want(200, 201) != nil }
+func answered(r *harness.Response) bool {
+	if r.Err == nil {
+		r.Want(200, 201)
+	}
+	return r.Err == nil
+}
 
 func (s *shop) buy(client harness.Client, note func(promise)) bool {
 	credit := client.Keyed().Post(s.wallet+"/credits", `{"amount": 100}`)

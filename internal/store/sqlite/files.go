@@ -29,6 +29,8 @@ type files struct {
 	known []knownFile // the database comes first
 	// header is closed after SQLite's connections, for the same reason as a guard.
 	header *os.File
+	// firstMode is any byte at all if a power cut tore the header. The WAL then has the page, and the next checkpoint mends it.
+	firstMode byte
 }
 
 type knownFile struct {
@@ -49,8 +51,20 @@ func (f *files) watch(path string, exclusive bool) (err error) {
 		}
 		f.known = append(f.known, knownFile{name, found})
 	}
-	f.header, err = os.Open(path)
+	if f.header, err = os.Open(path); err != nil {
+		return err
+	}
+	f.firstMode, err = f.mode()
 	return err
+}
+
+// mode is 0 for a file that was emptied.
+func (f *files) mode() (byte, error) {
+	var mode [1]byte
+	if _, err := f.header.ReadAt(mode[:], modeOffset); err != nil && !errors.Is(err, io.EOF) {
+		return 0, err
+	}
+	return mode[0], nil
 }
 
 // check is safe for concurrent use.
@@ -64,14 +78,10 @@ func (f *files) check() error {
 		return nil
 	}
 	// `cp backup.db orderd.db` keeps the inode.
-	var mode [1]byte
-	if _, err := f.header.ReadAt(mode[:], modeOffset); err != nil && !errors.Is(err, io.EOF) {
+	if mode, err := f.mode(); err != nil || mode == walMode || mode == f.firstMode {
 		return err
 	}
-	if mode[0] != walMode {
-		return fmt.Errorf("%s %w", f.header.Name(), errOverwritten)
-	}
-	return nil
+	return fmt.Errorf("%s %w", f.header.Name(), errOverwritten)
 }
 
 func (file knownFile) check() error {
@@ -120,7 +130,7 @@ func (w *writer) rescueIfLost(ctx context.Context) {
 			"pid", os.Getpid(), "cause", err)
 		return
 	}
-	log.ErrorContext(ctx, "every acknowledged write is in the copy: stop orderd, run `orderd restore` on the copy, and start orderd", "copy", saved)
+	log.ErrorContext(ctx, "every acknowledged write is in the copy: stop orderd, run `orderd restore` on it, and start again", "copy", saved)
 }
 
 // saveCopy uses the writer's connection, because a new one would open the wrong files.

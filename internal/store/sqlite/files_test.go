@@ -8,6 +8,22 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
+func TestAHeaderThatAPowerCutToreIsNotTakenForAnotherFile(t *testing.T) {
+	db, path := open(t, newPath(t)), newPath(t)
+	require.NoError(t, db.Write(t.Context(), put("before")))
+	for _, suffix := range []string{"", "-wal"} {
+		content, err := os.ReadFile(db.writer.path + suffix)
+		require.NoError(t, err)
+		if suffix == "" {
+			content[modeOffset] = 1
+		}
+		require.NoError(t, os.WriteFile(path+suffix, content, 0o600))
+	}
+	torn := open(t, path)
+	require.NoError(t, torn.Write(t.Context(), put("after")))
+	require.Equal(t, []string{"after", "before"}, stored(t, torn))
+}
+
 // BenchmarkFileCheck times a page's write and sync, with each way to look at the file afterwards.
 func BenchmarkFileCheck(b *testing.B) {
 	for _, way := range []struct {
