@@ -20,7 +20,7 @@ type dayRow struct {
 	Refunds        int64  `db:"refunds"         json:"refunds"`
 	AmountRefunded int64  `db:"amount_refunded" json:"amount_refunded"`
 
-	// start is when its day, or the period, begins. position is its place among the day's rows.
+	// start is a time before which its day has no money in the period. position is its place among the day's rows.
 	start    store.Time
 	position int64
 }
@@ -59,12 +59,15 @@ func eachRow(from store.Reader, period httpapi.Period, after []int64, each func(
 	if after != nil {
 		start, sent = max(start, store.Time(after[0])), after[1]
 	}
-	for ; start < until; sent = -1 {
-		next, err := nextMoment(from, start)
-		if err != nil || next == nil || *next >= until {
-			return err
+	for quiet := true; start < until; sent = -1 {
+		if quiet {
+			next, err := nextMoment(from, start)
+			if err != nil || next == nil || *next >= until {
+				return err
+			}
+			start = *next
 		}
-		day, end := dayOf(*next, period.Zone)
+		day, end := dayOf(start, period.Zone)
 		rows, err := sumUp(from, start, min(end, until))
 		if err != nil {
 			return err
@@ -75,7 +78,7 @@ func eachRow(from store.Reader, period httpapi.Period, after []int64, each func(
 				return nil
 			}
 		}
-		start = end
+		start, quiet = end, len(rows) == 0
 	}
 	return nil
 }

@@ -26,7 +26,10 @@ func (l *listing[T]) exportSheet(ctx context.Context, w http.ResponseWriter, zon
 	if err != nil {
 		return problem.Unavailable.New("A spreadsheet needs a folder for temporary files.").Because(err)
 	}
-	defer os.Remove(file.Name())
+	// Without a name, the file cannot outlast a crash. Windows refuses to remove a file that is open.
+	if os.Remove(file.Name()) != nil {
+		defer os.Remove(file.Name())
+	}
 	defer file.Close()
 	if err := l.buildSheet(ctx, file, zone); err != nil {
 		return err

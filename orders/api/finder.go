@@ -24,10 +24,13 @@ type place struct {
 	ID        int64      `db:"id"`
 }
 
-// placeOf returns the place that a cursor names. No cursor is the place before the newest order.
+// top is the place before the newest order.
+var top = place{math.MaxInt64, math.MaxInt64}
+
+// placeOf returns the place that a list's cursor names.
 func placeOf(cursor []int64) place {
 	if cursor == nil {
-		return place{math.MaxInt64, math.MaxInt64}
+		return top
 	}
 	return place{store.Time(cursor[0]), cursor[1]}
 }
@@ -114,7 +117,11 @@ func (f *finder) each(ctx context.Context, where []httpapi.Condition, after plac
 
 // filtered returns the first places after after of the orders that meet where.
 func (f *finder) filtered(ctx context.Context, where []httpapi.Condition, after place, limit int) ([]place, error) {
-	return placeList.Rows(ctx, f.db, where, []int64{int64(after.CreatedAt), after.ID}, limit)
+	var cursor []int64
+	if after != top { // SQLite starts at the cursor if there is one, even if a filter would let it start further on
+		cursor = []int64{int64(after.CreatedAt), after.ID}
+	}
+	return placeList.Rows(ctx, f.db, where, cursor, limit)
 }
 
 // among runs a SELECT from orders on those of up to most ids that meet where. The list of ids is always as long, so that

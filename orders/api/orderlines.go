@@ -42,6 +42,7 @@ func (s *Service) listLines(r *httpapi.Request) (httpapi.Answer, error) {
 	if err != nil {
 		return httpapi.Answer{}, err
 	}
+	where = append(where, httpapi.Where("lines <> '[]'")) // so that a page needs no more orders than it has rows
 	list := lineList
 	list.Read = func(ctx context.Context, where []httpapi.Condition, after []int64, limit int, each func(*lineRow) bool) error {
 		start := placeOf(after)
