@@ -66,7 +66,7 @@ func (b *bench) seedPeople(at *site, size int) error {
 	if err := b.seedShop(at, size); err != nil {
 		return err
 	}
-	ctx, random := context.Background(), rand.New(rand.NewPCG(1, 2)) //nolint:gosec // the same shop each time
+	ctx, random := context.Background(), rand.New(rand.NewPCG(1, 2)) // the same shop each time
 	db, err := store.Open(ctx, store.Options{Source: at.database})
 	if err != nil {
 		return err

@@ -66,7 +66,8 @@ func TestAReversalLeavesAClosedMonthAsItWas(t *testing.T) {
 	harness.EachPrivate(t, harness.Options{Setups: bothEngines}, func(t *testing.T, c *harness.Cluster) {
 		wrong, right := paidAt(c, "bank", "EUR", 1000, "2026-03-02T12:00:00Z"), paidAt(c, "bank", "EUR", 2000, "2026-03-02T12:00:00Z")
 		refund := func(payment string, amount int) string {
-			return c.Admin().Keyed().Post(payment+"/refunds", harness.M{"amount": amount, "occurred_at": "2026-03-03T12:00:00Z"}).Want(201).Location()
+			body := harness.M{"amount": amount, "occurred_at": "2026-03-03T12:00:00Z"}
+			return c.Admin().Keyed().Post(payment+"/refunds", body).Want(201).Location()
 		}
 		refund(wrong, 10)
 		mistyped := refund(right, 200)

@@ -18,6 +18,7 @@ func search(c *harness.Cluster, text string) []int {
 	return harness.Ints(c.Admin().All("/orders?q="+url.QueryEscape(text)), "id")
 }
 
+//nolint:gosmopolitan // names in other scripts are the point
 func TestSearchFindsAnOrderAsPeopleTypeIt(t *testing.T) {
 	t.Parallel()
 	harness.EachPrivate(t, harness.Options{Setups: bothEngines}, func(t *testing.T, c *harness.Cluster) {
@@ -116,8 +117,8 @@ func TestOrdersOfTheReleaseBeforeAreFound(t *testing.T) {
 		harness.LoadFormat1(t, c.DB)
 		c.StartAll()
 		var known []struct {
-			ID   int
-			Text string
+			ID   int    `db:"id"`
+			Text string `db:"text"`
 		}
 		require.NoError(t, c.SQL().Select(&known, `SELECT id, reference AS text FROM orders WHERE reference IS NOT NULL
 			UNION ALL SELECT max(id), customer_id FROM orders WHERE customer_id IS NOT NULL GROUP BY customer_id

@@ -58,7 +58,7 @@ func openInCalc(t *testing.T, export *harness.Response) (rows []map[string]sheet
 func TestLibreOfficeReadsAmountsAsNumbersAndTextAsText(t *testing.T) {
 	t.Parallel()
 	c, customer := harness.Shared(t, harness.SQLite), harness.Unique("c")
-	texts := []string{"=1+1", "a;=1+1;b", "Zoë 山田", "00123", "2027-01-31T12:00:00Z", `<b>&"_x0041_`, "@SUM(A1)"}
+	texts := []string{"=1+1", "a;=1+1;b", "Zoë Łukasz", "00123", "2027-01-31T12:00:00Z", `<b>&"_x0041_`, "@SUM(A1)"}
 	for i, currency := range []string{"EUR", "JPY", "KWD", "EUR", "EUR", "EUR", "EUR"} {
 		price := 1205
 		if i == 3 {

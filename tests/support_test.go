@@ -75,7 +75,7 @@ func TestEveryCountryOfTheStandardIsTaken(t *testing.T) {
 
 func TestTimesAndCurrenciesAreTakenAsPeopleWriteThem(t *testing.T) {
 	t.Parallel()
-	harness.Each(t, func(t *testing.T, c *harness.Cluster) {
+	harness.Each(t, func(_ *testing.T, c *harness.Cluster) {
 		order := c.Admin().Post("/orders", harness.M{"currency": " EUR "}).Want(201).Has(`{"currency": "EUR"}`).Location()
 		for i, spelled := range []string{"2099-03-04 10:00:00Z", "2099-03-04T10:00:00+0000", "2099-03-04 11:00:00+01"} {
 			c.Admin().Patch(order, harness.M{"version": i + 1, "due_at": spelled}).Want(200).Has(`{"due_at": "2099-03-04T10:00:00.000000Z"}`)

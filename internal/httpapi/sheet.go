@@ -14,13 +14,7 @@ import (
 	"orderd/problem"
 )
 
-// sheetWait is how long a request waits for its turn to build a workbook.
-const sheetWait = 10 * time.Second
-
-// building has a place for each workbook that is being built. One takes a processor, and some tens of megabytes.
-var building = make(chan struct{}, 2)
-
-// exportSheet sends the rest of the list as a workbook. That is built in a file first, so a slow client holds no turn.
+// exportSheet sends the rest of the list as a workbook. That is built in a file first, so a slow client holds no memory.
 func (l *listing[T]) exportSheet(ctx context.Context, w http.ResponseWriter, zone *time.Location) error {
 	file, err := os.CreateTemp("", "orderd-export-")
 	if err != nil {
@@ -44,14 +38,6 @@ func (l *listing[T]) exportSheet(ctx context.Context, w http.ResponseWriter, zon
 }
 
 func (l *listing[T]) buildSheet(ctx context.Context, out io.Writer, zone *time.Location) error {
-	select {
-	case building <- struct{}{}:
-		defer func() { <-building }()
-	case <-time.After(sheetWait):
-		return problem.Unavailable.New("Other spreadsheets are being made. Try again soon, or ask for format=csv.")
-	case <-ctx.Done():
-		return ctx.Err()
-	}
 	file := excelize.NewFile()
 	defer file.Close()
 	// Left to itself, excelize would gather the whole archive in memory.

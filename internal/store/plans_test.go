@@ -21,7 +21,7 @@ var seeds = []string{
 	SELECT CASE i % 20 WHEN 0 THEN 'paid' ELSE 'delivered' END, 1, 'c' || (i / 5), 'r' || i, 'EUR', 0,
 		CASE i % 500 WHEN 0 THEN 'underpaid' ELSE '' END, i * 1000000, 0, '{}', '[]', i % 2,
 		CASE i % 300 WHEN 1 THEN 'partial' ELSE 'complete' END FROM n`,
-	`INSERT INTO order_words SELECT i / 1024, 'r' || i, i, '' FROM n`,
+	`INSERT INTO order_words (block, order_id, word, source) SELECT i / 1024, i, 'r' || i, '' FROM n`,
 	`INSERT INTO articles (version, owner, updated_at, title, body) SELECT 1, 'o', 0, 't', '' FROM n`,
 	`INSERT INTO events (position, type, subject, version, changed, actor, request_id, at, data)
 	SELECT i, CASE i % 50 WHEN 0 THEN 'payment.recorded' ELSE 'order.transitioned' END,
@@ -110,11 +110,12 @@ func newPlanner(t *testing.T, db *store.DB) *planner {
 				return err
 			}
 		}
-		if db.Shared() { // as autovacuum would; on SQLite nothing ever does
-			return tx.Exec("ANALYZE")
-		}
 		return nil
 	}))
+	// As autovacuum would; on SQLite nothing ever does. It may meet a lock and run again, which would give the seeds other ids.
+	if db.Shared() {
+		require.NoError(t, db.Write(t.Context(), func(tx *store.Tx) error { return tx.Exec("ANALYZE") }))
+	}
 	p := &planner{db: db}
 	p.shop = newShop(t, db.Watched(&store.Spy{Saw: func(query string, args []any) { p.seen = append(p.seen, seenQuery{query, args}) }}))
 	return p
@@ -171,10 +172,11 @@ func TestASearchScansNoTable(t *testing.T) {
 		p := newPlanner(t, db)
 		p.seen = nil
 		p.must(newRequest("GET", "/orders?q=r7&status=delivered", ""))
-		var plans string
+		var all strings.Builder
 		for _, q := range p.seen {
-			plans += p.explain(q, true)
+			all.WriteString(p.explain(q, true))
 		}
+		plans := all.String()
 		assert.NotRegexp(t, `SCAN order|Seq Scan`, plans)
 		assert.Equal(t, 2, strings.Count(plans, "orders_block"), "for a block's first time, and for its last: %s", plans)
 		assert.Regexp(t, `block=\? AND word>\? AND word<\?|Index Cond: \(\(block = ANY .*word >=.*word <`, plans)

@@ -40,7 +40,7 @@ func Parse(text string) (*Query, error) {
 	for field := range strings.FieldsFuncSeq(text, func(c rune) bool { return unicode.IsSpace(c) || c == ',' || c == ';' }) {
 		if folded, _ := fold(field); len(folded) > 0 {
 			id, _ := strconv.ParseUint(strings.TrimPrefix(field, "#"), 10, 63) // it names no order if that fails
-			terms = append(terms, &term{prefix: word(folded), id: int64(id)})  //nolint:gosec // 63 bits
+			terms = append(terms, &term{prefix: word(folded), id: int64(id)})
 		}
 	}
 	if len(terms) > maxTerms {

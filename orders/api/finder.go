@@ -115,7 +115,7 @@ func (f *finder) each(ctx context.Context, where []httpapi.Condition, after plac
 	}
 }
 
-// filtered returns the first places after after of the orders that meet where.
+// filtered returns the places of the first limit orders that follow after and meet where.
 func (f *finder) filtered(ctx context.Context, where []httpapi.Condition, after place, limit int) ([]place, error) {
 	var cursor []int64
 	if after != top { // SQLite starts at the cursor if there is one, even if a filter would let it start further on
@@ -127,9 +127,9 @@ func (f *finder) filtered(ctx context.Context, where []httpapi.Condition, after 
 // among runs a SELECT from orders on those of up to most ids that meet where. The list of ids is always as long, so that
 // there is one statement to prepare. The inner LIMIT keeps both planners from taking a filter's index instead of the ids.
 func among[T any](from store.Reader, query string, ids []int64, most int, where []httpapi.Condition) (rows []T, _ error) {
-	args := make([]any, most)
-	for i := range args {
-		args[i] = ids[i%len(ids)]
+	args := make([]any, 0, most)
+	for i := range most {
+		args = append(args, ids[i%len(ids)])
 	}
 	filters, values := httpapi.Join(where)
 	chosen := `(SELECT * FROM orders WHERE id IN (?` + strings.Repeat(", ?", most-1) + `) LIMIT 1000) AS chosen` //nolint:unqueryvet // inner

@@ -83,7 +83,7 @@ func (f *finder) withWords(from store.Reader, places []place, limit int) (found 
 	return found, nil
 }
 
-// byWords returns the first limit places after after, of the orders that have the words and meet where.
+// byWords returns the places of the first limit orders that follow after, have the words and meet where.
 func (f *finder) byWords(from store.Reader, where []httpapi.Condition, after place, limit int) (found []place, _ error) {
 	blocks, err := f.blocksAfter(from, after)
 	if err != nil {
