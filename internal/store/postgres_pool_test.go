@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"orderd/internal/share"
 	"orderd/internal/testservers"
 )
 
@@ -63,6 +64,35 @@ func TestSlowWorkOfOneKindLeavesConnectionsForTheOthers(t *testing.T) {
 			})
 		}
 	}
+}
+
+func TestOneCallersWritesLeaveAConnectionForAnothers(t *testing.T) {
+	db := openOnPostgres(t, "&pool_max_conns=4") // two are for writes
+	as := func(name string) context.Context {
+		return share.For(t.Context(), share.Caller{Name: name, IsKey: true})
+	}
+	var greedy sync.WaitGroup
+	started, finish := make(chan struct{}, 10), make(chan struct{})
+	for range cap(started) {
+		greedy.Go(func() {
+			assert.NoError(t, db.Write(as("greedy"), func(*Tx) error { started <- struct{}{}; <-finish; return nil }))
+		})
+	}
+	<-started
+	assert.NoError(t, db.Write(as("other"), put("beside")))
+	assert.Empty(t, started)
+	close(finish)
+	greedy.Wait()
+}
+
+func TestASumScansInsideAWrite(t *testing.T) {
+	OnBoth(t, func(t *testing.T, db *DB) {
+		var sum int64
+		require.NoError(t, db.Write(t.Context(), func(tx *Tx) error {
+			return tx.Get(&sum, `SELECT sum(value + 7) FROM counters WHERE name = 'fence'`)
+		}))
+		assert.EqualValues(t, 7, sum)
+	})
 }
 
 func TestAWriteOutwaitsALockAndGivesUpWhenItsOwnWaitIsOver(t *testing.T) {

@@ -3,7 +3,9 @@ package postgres
 import (
 	"context"
 	"fmt"
+	"math"
 
+	"orderd/internal/share"
 	"orderd/internal/store/engine"
 )
 
@@ -27,12 +29,16 @@ type lanes struct {
 	reads, lists, writes lane
 	// blocked is the part of writes that may wait for a lock (write.go).
 	blocked lane
+	// writers keeps one caller from filling writes, so that another need not stand behind its whole queue.
+	writers *share.Pool
 }
 
 func newLanes(pool int) lanes {
 	lists := max(pool/4, 1)
 	writes := max(pool-lists-1, 1)
+	perCaller := share.Size{Each: int64(max(writes-1, 1)), All: math.MaxInt32}
 	return lanes{
-		reads: make(lane, max(pool/2, 1)), lists: make(lane, lists), writes: make(lane, writes), blocked: make(lane, max(writes/3, 1)),
+		writers: share.New("writes", perCaller, perCaller),
+		reads:   make(lane, max(pool/2, 1)), lists: make(lane, lists), writes: make(lane, writes), blocked: make(lane, max(writes/3, 1)),
 	}
 }

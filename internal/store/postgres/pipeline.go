@@ -142,6 +142,13 @@ func (f *fetchedRows) fetch(rows pgx.Rows) error {
 		if err != nil {
 			return err
 		}
+		for i, value := range row {
+			if numeric, ok := value.(driver.Valuer); ok { // such as a sum, which Scan takes only as text
+				if row[i], err = numeric.Value(); err != nil {
+					return err
+				}
+			}
+		}
 		f.rows = append(f.rows, row)
 	}
 	return rows.Err()

@@ -65,6 +65,10 @@ type heldLock struct {
 func (e *DB) attempt(ctx context.Context, deadline time.Time, lockWait time.Duration, fn func(engine.Tx) error) (*heldLock, error) {
 	waiting, cancel := context.WithDeadline(ctx, deadline)
 	defer cancel()
+	if err := e.writers.Take(waiting); err != nil {
+		return nil, err
+	}
+	defer e.writers.Give(ctx, 1)
 	if err := e.writes.enter(waiting); err != nil {
 		return nil, err
 	}
