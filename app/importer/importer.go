@@ -56,6 +56,7 @@ type run struct {
 
 	file    *os.File
 	size    int64
+	first   byte // the first character of the file
 	scratch *scratch
 	found   findings
 	by      events.Source
@@ -75,6 +76,9 @@ func (j *Job) do(ctx context.Context, plan func(*run) steps) error {
 		return fmt.Errorf("%s must be a file, not a folder or a pipe", j.File)
 	}
 	r := &run{Job: j, file: file, size: info.Size(), by: events.Source{Actor: "import", RequestID: events.NewRequestID()}}
+	if r.first, err = r.checkStart(); err != nil {
+		return err
+	}
 	if r.scratch, err = openScratch(ctx); err != nil {
 		return err
 	}

@@ -7,23 +7,12 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"orderd/internal/httpapi"
 	"orderd/problem"
 	"orderd/workflow"
 )
-
-// firstCharacter returns the file's first character that is not white space, or 0.
-func (r *run) firstCharacter() rune {
-	_, text := r.open()
-	for {
-		if c, _, err := text.ReadRune(); err != nil || !unicode.IsSpace(c) {
-			return c
-		}
-	}
-}
 
 // readNDJSON emits the orders of the file.
 func (im *orderImport) readNDJSON(emit func(entry) error) error {

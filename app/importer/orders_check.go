@@ -68,13 +68,11 @@ func (im *orderImport) check(ctx context.Context, db *store.DB) error {
 // read cuts the file into batches.
 func (im *orderImport) read(emit func([]entry) error) error {
 	read := im.readShopify
-	switch im.firstCharacter() {
+	switch im.first {
 	case '{':
 		read = im.readNDJSON
 	case '[':
 		return fmt.Errorf("%s is a JSON array, and must have an order on each line; `jq -c '.[]'` converts it", im.File)
-	case 0:
-		return fmt.Errorf("%s is empty", im.File)
 	}
 	var batch []entry
 	err := read(func(e entry) (err error) {

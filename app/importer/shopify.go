@@ -21,7 +21,7 @@ func (r *run) openShopify() (*table, error) {
 	t, err := r.openTable("lineitem quantity")
 	if errors.Is(err, errNoHeader) {
 		return nil, fmt.Errorf("%s must be Shopify's order CSV, with its header and the column Lineitem quantity, "+
-			"or NDJSON with an order on each line; a ZIP file must be unpacked first", r.File)
+			"or NDJSON with an order on each line", r.File)
 	}
 	if err != nil {
 		return nil, err

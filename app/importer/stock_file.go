@@ -100,8 +100,12 @@ func (im *stockImport) read(ctx context.Context) error {
 		return err
 	}
 	im.available = f.available
-	if len(f.quantities) > 1 || f.available {
-		im.found.notes.add(atRow(f.headerRow, "%q is read as available units, so what orders reserve is added", strings.Join(f.quantities, " + ")))
+	if f.available {
+		names := make([]string, len(f.quantities))
+		for i, column := range f.quantities {
+			names[i] = f.header[f.columns[column]]
+		}
+		im.found.notes.add(atRow(f.headerRow, "%s is read as the available units, so what orders reserve is added", strings.Join(names, " + ")))
 	}
 	meter := admin.NewMeter(im.Progress, "checking", im.size)
 	defer meter.Finish()
@@ -117,6 +121,9 @@ func (im *stockImport) addRow(ctx context.Context, f *stockFile, row cells) erro
 	switch {
 	case fault != nil:
 	case !stocked:
+		if !slices.ContainsFunc(f.quantities, func(column string) bool { return filled(f.cell(row, column)) }) {
+			im.found.notes.add(atRow(row.Row, "%q has no quantity, and the row is left out", sku))
+		}
 		return nil
 	case sku == "":
 		im.found.notes.add(atRow(row.Row, "%.60q has no SKU, and is left out", cmp.Or(f.cell(row, "title"), f.cell(row, "handle"))))

@@ -2,7 +2,9 @@ package importer
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"sync/atomic"
 
@@ -27,6 +29,25 @@ type source struct {
 func (r *run) open() (*source, *bufio.Reader) {
 	s := &source{from: io.NewSectionReader(r.file, 0, r.size)}
 	return s, bufio.NewReader(transform.NewReader(s, unicode.BOMOverride(transform.Nop)))
+}
+
+// checkStart returns the first character of the text. It refuses the files that no reader could make sense of.
+func (r *run) checkStart() (byte, error) {
+	const enough = 4096
+	_, text := r.open()
+	start, err := text.Peek(enough)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return 0, err
+	}
+	switch start = bytes.TrimSpace(start); {
+	case len(start) == 0:
+		return 0, fmt.Errorf("%s is empty", r.File)
+	case bytes.HasPrefix(start, []byte("PK\x03\x04")):
+		return 0, fmt.Errorf("%s is a ZIP file or a workbook; unpack it, or save it as CSV UTF-8", r.File)
+	case bytes.ContainsRune(start, '\r') && !bytes.ContainsRune(start, '\n'):
+		return 0, fmt.Errorf("%s has the line ends of old Macs (CR); save it with LF or CRLF, as CSV UTF-8 does", r.File)
+	}
+	return start[0], nil
 }
 
 func (s *source) Read(p []byte) (int, error) {

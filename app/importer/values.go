@@ -36,7 +36,7 @@ func parseNumber(text string, decimals int) (int64, error) {
 		}
 	}
 	if parts == nil {
-		return 0, errors.New("it must be a plain number, without a symbol or a unit")
+		return 0, errors.New("it must be a number in plain digits, without a symbol, a unit or an exponent")
 	}
 	fraction := strings.TrimRight(parts[2], "0")
 	switch {
