@@ -125,12 +125,12 @@ func (s *Shelf) movements(row shelved, c Change) (moves []movement, _ error) {
 	} {
 		kind, units := way.kind, way.units
 		if units < 0 {
-			// A reversal undoes only what was moved. What was recorded before the first count moved nothing,
-			// and that count has already said what is on the shelf.
+			// A reversal undoes only what its record moved. A record from before the first count moved nothing,
+			// and that count has already said what is on the shelf. The || keeps the query off a popular SKU's index.
 			var moved int64
-			if err := s.tx.Get(&moved, `SELECT CAST(COALESCE(sum(delta), 0) AS BIGINT) FROM stock_movements
-				WHERE order_id = ? AND sku || '' = ? AND kind IN (?, ?) AND id > (SELECT since FROM stock WHERE sku = ?)`,
-				c.OrderID, row.SKU, way.kind, way.reversal, row.SKU); err != nil {
+			if _, err := s.tx.Find(&moved, `SELECT delta FROM stock_movements
+				WHERE order_id = ? AND created_at = ? AND kind = ? AND sku || '' = ? AND id > (SELECT since FROM stock WHERE sku = ?)`,
+				c.OrderID, c.Undone, way.kind, row.SKU, row.SKU); err != nil {
 				return nil, err
 			}
 			kind, units = way.reversal, max(units, -moved*way.sign)
