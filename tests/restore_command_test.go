@@ -184,6 +184,7 @@ func TestRestoreRefusals(t *testing.T) {
 	refused(1, "not a database", c.WriteFile("text.db", strings.Repeat("text", 1000)))
 	refused(1, "malformed", c.WriteFile("half.db", backup[:len(backup)/2]))
 	refused(1, "does not add up", "wrong-sums.db")
+	refused(1, "folder is not there", "saved.db", "--db", "nowhere/orderd.db")
 	refused(1, "pg_restore", "saved.db", "--db", "postgres://"+c.Node(0).Addr+"/orderd")
 
 	litter, err := filepath.Glob(filepath.Join(c.Dir, "*re[ps][lt]*"))

@@ -35,7 +35,7 @@ type wayBack func(t *testing.T, c *harness.Cluster) (restore func())
 
 func byCommand(t *testing.T, c *harness.Cluster) func() {
 	mustRun(t, c, "backup", "saved.db")
-	return func() { mustRun(t, c, "restore", "saved.db") }
+	return func() { mustRun(t, c, "restore", "saved.db", "--db", "orderd.db") }
 }
 
 func byServingTheBackup(t *testing.T, c *harness.Cluster) func() {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"regexp"
+	"strings"
 	"time"
 
 	"orderd/internal/store/engine"
@@ -70,8 +71,8 @@ func (db *DB) numbering() numbering { //nolint:ireturn // each engine has its ow
 // Replace puts a new SQLite database at path, unless a server has the old one open. prepare makes the new one, at the name
 // that it is given. The old files go into a new folder, whose name is returned, or "" if there were none.
 func Replace(path string, prepare func(staged string) error) (aside string, _ error) {
-	if notAPath.MatchString(path) {
-		return "", errors.New("only a SQLite file can be replaced")
+	if notAPath.MatchString(path) || strings.Contains(path, "://") {
+		return "", errors.New("the database must be a SQLite file's path")
 	}
 	return sqlite.Replace(path, prepare)
 }

@@ -11,6 +11,12 @@ import (
 // Replace puts a new database at path, where there need not be one, and keeps servers off it meanwhile.
 // prepare makes the new database at the name that it is given. The old files go to a new folder, aside, unless there are none.
 func Replace(path string, prepare func(staged string) error) (aside string, err error) {
+	if path, err = filepath.Abs(path); err != nil {
+		return "", err
+	}
+	if _, err := os.Stat(filepath.Dir(path)); err != nil {
+		return "", fmt.Errorf("the database's folder is not there: %w", err)
+	}
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
