@@ -32,7 +32,8 @@ func (b *bench) records() error {
 		}
 		return comparison{title: title, conns: []int{1}, contenders: contenders}
 	}
-	return b.compare(against("Writes to an order of 1,000 lines", sqlite), against("Writes to an order of 1,000 lines on PostgreSQL", postgres))
+	const title = "Writes to an order of 1,000 lines"
+	return b.compare(against(title, sqlite), against(title+" on PostgreSQL", postgres))
 }
 
 func (b *bench) orderdWithRepeatableWorkflow(at *site) (*exec.Cmd, error) {

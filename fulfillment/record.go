@@ -39,7 +39,7 @@ type Parcel struct {
 	Location    *string `db:"location"     json:"location"`
 }
 
-func (p Parcel) same(q Parcel) bool {
+func (p *Parcel) same(q Parcel) bool {
 	return store.Same(p.Carrier, q.Carrier) && store.Same(p.Tracking, q.Tracking) &&
 		store.Same(p.TrackingURL, q.TrackingURL) && store.Same(p.Location, q.Location)
 }

@@ -1,6 +1,7 @@
 package fulfillment
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -79,7 +80,10 @@ func checkUnits(lines orders.Lines, named parts, left func(*orders.Line) int64, 
 // appraise gives each part its worth.
 func appraise(e *orders.Edit, named parts) error {
 	var rows []tally
-	if err := e.Tx.Select(&rows, selectTallies+` WHERE order_id = ? AND cancelled + returned > 0`, e.ID); err != nil {
+	byID := func(a, b part) int { return cmp.Compare(a.ID, b.ID) }
+	if err := e.Tx.Select(&rows, `SELECT line_id, worth_gone, tax_gone FROM line_units
+		WHERE order_id = ? AND line_id BETWEEN ? AND ? AND cancelled + returned > 0`,
+		e.ID, slices.MinFunc(named, byID).ID, slices.MaxFunc(named, byID).ID); err != nil {
 		return err
 	}
 	worth, units, gone := worths(e.Lines), map[int64]int64{}, map[int64]value{}
@@ -148,8 +152,6 @@ type tally struct {
 	WorthGone int64 `db:"worth_gone"`
 	TaxGone   int64 `db:"tax_gone"`
 }
-
-const selectTallies = `SELECT order_id, line_id, shipped, cancelled, returned, worth_gone, tax_gone FROM line_units`
 
 // saveTallies puts the new counts of some lines before the database's constraints, and adds to what has gone of their worth.
 // The counts cannot be stale: they commit only together with the order's guarded UPDATE.

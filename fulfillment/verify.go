@@ -73,6 +73,7 @@ func recountOrders(from store.Reader, batch []*orders.Order) (map[int64]*recount
 	}); err != nil {
 		return nil, err
 	}
+	const selectTallies = `SELECT order_id, line_id, shipped, cancelled, returned, worth_gone, tax_gone FROM line_units`
 	return counts, store.Each(from, selectTallies+ofBatch, bounds, func(t *tally) bool {
 		if c := counts[t.OrderID]; c != nil {
 			c.tallies[t.LineID] = *t
@@ -151,7 +152,8 @@ func (c *recount) verdict(from store.Reader) (string, error) {
 
 func lineFault(line *orders.Line, counted *recountedLine, t tally) string {
 	describe := func(against string) string {
-		return fmt.Sprintf("line %d has %d shipped, %d cancelled and %d returned, %s", line.ID, line.Shipped, line.Cancelled, line.Returned, against)
+		return fmt.Sprintf("line %d has %d shipped, %d cancelled and %d returned, %s",
+			line.ID, line.Shipped, line.Cancelled, line.Returned, against)
 	}
 	switch {
 	case line.Left() < 0 || chargeLeft(line) < 0 || (line.Kind == orders.Item && line.Returned > line.Shipped):

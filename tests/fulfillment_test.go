@@ -2,7 +2,6 @@ package tests
 
 import (
 	"fmt"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -193,7 +192,8 @@ func TestReturns(t *testing.T) {
 		admin.Post(order+"/returns", unitsOf(1, 2)).Want(201)
 		admin.Post(order+"/returns", unitsOf(1, 3)).Want(201)
 		wantUnitsLeft(t, admin.Post(order+"/returns", unitsOf(1, 1)), 1, 0)
-		admin.Get(order).Has(`{"status": "shipped", "amount_returned": 500, "amount_refunded": 0, "refund_due": 500, "attention": ["refund_due"]}`)
+		admin.Get(order).Has(`{"status": "shipped", "amount_returned": 500, "amount_refunded": 0, "refund_due": 500,
+			"attention": ["refund_due"]}`)
 
 		// A lower amount scales the tax, and is not made up for by the next return.
 		order = orderOfLines(c, "shipped", withMember(itemLine(3, 1190), "tax", 570), lineOfKind("shipping", 490))
@@ -240,8 +240,10 @@ func TestCorrectingAShipment(t *testing.T) {
 		admin.Patch(shipment, `{"tracking": "JD03"}`).Problem(409, "not-editable")
 		admin.Post(order+"/shipments", sent).Want(200).Has(reversed.Body)
 		admin.Get(order).Has(`{"fulfillment": "none", "lines": [{"shipped": 0, "returned": 0}], "amount_returned": 0, "attention": []}`)
-		assert.Equal(t, strings.Fields(`order.shipment_created order.shipment_updated order.shipment_updated order.lines_returned
-			order.return_reversed order.shipment_reversed`), harness.Strs(admin.All(order + "/history")[4:], "type"))
+		assert.Equal(t, []string{
+			"order.shipment_created", "order.shipment_updated", "order.shipment_updated",
+			"order.lines_returned", "order.return_reversed", "order.shipment_reversed",
+		}, harness.Strs(admin.All(order + "/history")[4:], "type"))
 
 		// The last parcel takes the order out of the status that it could ship from.
 		last := admin.Post(order+"/shipments", unitsOf(1, 3)).Want(201).Location()

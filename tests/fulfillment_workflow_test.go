@@ -160,7 +160,8 @@ func TestOrdersThatAnOlderVersionShippedTakeReturns(t *testing.T) {
 		admin := c.Admin()
 		for _, order := range []string{"/orders/4", "/orders/5"} {
 			// Two mugs of 1000, a delivery of 500 that was an item like any other, and a voucher of 100.
-			admin.Get(order).Has(`{"fulfillment": "complete", "lines": [{"id": 1, "shipped": 2}, {"shipped": 1}, {"kind": "discount", "shipped": 0}]}`)
+			admin.Get(order).Has(`{"fulfillment": "complete",
+				"lines": [{"id": 1, "shipped": 2}, {"shipped": 1}, {"kind": "discount", "shipped": 0}]}`)
 			admin.Post(order+"/returns", unitsOf(1, 1)).Want(201).Has(`{"amount": 960}`)
 			wantUnitsLeft(t, admin.Post(order+"/returns", unitsOf(1, 2)), 1, 1)
 			admin.Get(order).Has(`{"refund_due": 960, "lines": [{"shipped": 2, "returned": 1}, {"shipped": 1}, {}]}`)
