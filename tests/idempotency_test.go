@@ -1,9 +1,11 @@
 package tests
 
 import (
+	"crypto/rand"
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -138,6 +140,82 @@ func TestTheFormOfAKey(t *testing.T) {
 		c.Admin().With("Idempotency-Key", `"`+longest+`"`).Post("/orders", newOrderBody).Want(201)
 		for _, key := range []string{longest + "x", "", `""`, "\xff"} {
 			require.Contains(t, c.Admin().With("Idempotency-Key", key).Post("/orders", newOrderBody).Invalid("").Str("detail"), "Idempotency-Key")
+		}
+	})
+}
+
+func TestSmallChangesToALargeOrderStoreLittleAndReplayExactly(t *testing.T) {
+	t.Parallel()
+	harness.EachPrivate(t, harness.Options{Setups: bothEngines, Nodes: 1}, func(t *testing.T, c *harness.Cluster) {
+		size := `SELECT page_count * page_size FROM pragma_page_count, pragma_page_size`
+		if c.Setup == harness.Postgres {
+			size = `SELECT pg_database_size(current_database())`
+		}
+		noise := func() (text string) {
+			for range 9 {
+				text += rand.Text()
+			}
+			return text
+		}
+		lines := make([]harness.M, 1000)
+		for i := range lines {
+			lines[i] = harness.M{"sku": noise(), "name": noise(), "quantity": 1, "unit_price": 1}
+		}
+		order := c.Order("cart", harness.M{"lines": lines})
+		patch := func(version int, change harness.M) *harness.Response {
+			change["version"] = version
+			return c.Admin().Unchecked().With("Idempotency-Key", fmt.Sprint("v", version)).Patch(order, change).Want(200)
+		}
+		const patches = 30
+		before, first := c.QueryInt(size), map[int]*harness.Response{}
+		for version := 1; version <= patches; version++ {
+			first[version] = patch(version, harness.M{"reference": fmt.Sprint("r", version)})
+		}
+		require.Less(t, c.QueryInt(size)-before, 4*len(first[1].Body))
+
+		fewer := patch(patches+1, harness.M{"lines": lines[1:]})
+		c.Node(0).Kill()
+		require.NoError(t, c.Node(0).TryStart())
+		requireReplay(t, fewer, patch(patches+1, harness.M{"lines": lines[1:]}))
+		for _, version := range []int{1, patches} {
+			repeat := patch(version, harness.M{"reference": fmt.Sprint("r", version)})
+			requireReplay(t, first[version], repeat)
+			require.Equal(t, first[version].Body, repeat.Body)
+		}
+	})
+}
+
+// An erasure finds stored answers by this note.
+func TestEveryStoredAnswerNotesItsSubject(t *testing.T) {
+	t.Parallel()
+	harness.EachSetup(t, bothEngines, func(t *testing.T, setup harness.Setup) {
+		c := harness.New(t, setup, harness.Options{Nodes: 1})
+		harness.LoadFormat1(t, c.DB)
+		c.Exec(`UPDATE idempotency_keys SET created_at = ?`, time.Now().UnixMicro())
+		c.StartAll()
+		var upgraded []struct{ Subject, Location string }
+		require.NoError(t, c.SQL().Select(&upgraded, `SELECT subject, location FROM idempotency_keys WHERE body NOT LIKE '%"title"%'`))
+		require.NotEmpty(t, upgraded)
+		for _, key := range upgraded {
+			require.Regexp(t, `^(order|payment|wallet|transfer):\d+$`, key.Subject)
+			if strings.HasPrefix(key.Location, "/orders/") {
+				require.Equal(t, fmt.Sprint("order:", harness.ID(key.Location)), key.Subject)
+			}
+		}
+
+		subjectOf := func(path string, body any) (subject string, answer *harness.Response) {
+			answer = c.Admin().Keyed().Post(path, body).Want(200, 201)
+			require.NoError(t, c.SQL().Get(&subject, `SELECT subject FROM idempotency_keys ORDER BY id DESC LIMIT 1`))
+			return subject, answer
+		}
+		order, made := subjectOf("/orders", oneMug)
+		require.Equal(t, fmt.Sprint("order:", made.Int("id")), order)
+		subject, _ := subjectOf(made.Location()+"/payments", `{"provider": "bank", "external_id": "new", "amount": 1, "currency": "EUR"}`)
+		require.Equal(t, order, subject)
+		wallet := c.Wallet("zoe", 0)
+		for path, body := range map[string]string{"/wallets": `{"customer_id": "zoe", "currency": "EUR"}`, wallet + "/credits": `{"amount": 5}`} {
+			subject, _ := subjectOf(path, body)
+			require.Equal(t, fmt.Sprint("wallet:", harness.ID(wallet)), subject, path)
 		}
 	})
 }

@@ -139,7 +139,9 @@ func (s *Server) handle(w *recorder, r *Request) (err error) {
 
 // refuse sends err as a problem, and returns that problem.
 func (s *Server) refuse(w http.ResponseWriter, r *Request, err error) *problem.Problem {
-	if r.Unproven = r.Unproven || problem.Unauthorized.Matches(err); r.Unproven && s.Unproven != nil {
+	r.Unproven = r.Unproven || problem.Unauthorized.Matches(err)
+	if r.Unproven && s.Unproven != nil {
+		r.joinShare() // counting it may be a write
 		if limited := s.Unproven(r); limited != nil {
 			err = limited
 		}
@@ -151,6 +153,6 @@ func (s *Server) refuse(w http.ResponseWriter, r *Request, err error) *problem.P
 	case p.Kind == problem.Internal && (errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded)):
 		p = problem.Unavailable.New("The request ended before it was done.")
 	}
-	compress(w, r, func(w http.ResponseWriter) { p.Write(w, r.ID) })
+	compress(w, r, func(w http.ResponseWriter) { p.Write(refusalWriter{w, r}, r.ID) })
 	return p
 }

@@ -9,7 +9,7 @@ import (
 	"orderd/internal/share"
 )
 
-// graceTime is how long a client has to read the answer to a write, once its share of memory is used up.
+// graceTime is how long a client has to read an answer that cannot be refused, once its share of memory is used up.
 const graceTime = time.Second
 
 // These bound a process's memory, and so all of its servers draw on them.
@@ -18,8 +18,8 @@ var (
 	largeBytes = share.New("large requests and answers", share.Size{Each: 24 << 20, All: 32 << 20}, share.Size{Each: 4 << 20, All: 16 << 20})
 	// exports each hold about 1 MiB, in a page and a compressor.
 	exports = share.New("exports", share.Size{Each: 16, All: 24}, share.Size{Each: 2, All: 16})
-	// sheets each hold 16 MiB or more, before the rest goes to a temporary file.
-	sheets = share.New("spreadsheets", share.Size{Each: 1, All: 2}, share.Size{Each: 1, All: 2})
+	// sheets each hold a temporary file. Only two are built at a time, so one caller must not have both.
+	sheets = share.New("spreadsheets", share.Size{Each: 1, All: 8}, share.Size{Each: 1, All: 8})
 )
 
 // Context is the request's context. The lists and writes that are made with it come out of the caller's share.
@@ -59,6 +59,18 @@ func (r *Request) reserveAnswer(bytes int, reading bool) error {
 		return nil
 	}
 	return err
+}
+
+// refusalWriter counts a problem as reserveAnswer does. A conflict carries the whole thing that it is about.
+type refusalWriter struct {
+	http.ResponseWriter
+
+	request *Request
+}
+
+func (w refusalWriter) Write(p []byte) (int, error) {
+	_ = w.request.reserveAnswer(len(p), false) // it refuses only reads
+	return w.ResponseWriter.Write(p)
 }
 
 // PageBytes is the size at which a page ends early for the caller of ctx. With its last row, it fits the caller's share.
