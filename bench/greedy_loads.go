@@ -42,8 +42,8 @@ func (b *bench) greeds() []greed {
 	}
 }
 
-// longOrder has lines of about 550 bytes that do not compress.
-func longOrder(customer string, count int) []byte {
+// noisyOrder has lines of about 550 bytes that do not compress.
+func noisyOrder(customer string, count int) []byte {
 	lines := make([]string, count)
 	for i := range lines {
 		var noise strings.Builder
@@ -59,7 +59,7 @@ func longOrder(customer string, count int) []byte {
 func (b *bench) seedLongOrders(at *site) error {
 	return seed(at, b.orderd(), func(c *conn) {
 		for range 150 {
-			c.createOrder(longOrder(commonCustomer, 200))
+			c.createOrder(noisyOrder(commonCustomer, 200))
 		}
 	})
 }
@@ -149,7 +149,7 @@ func cancelsOfManyPayments(g *greedyCaller, c *conn) {
 
 func costlyCheckouts(g *greedyCaller, c *conn) {
 	for range 10 {
-		request := requestText(fmt.Sprint("POST /orders/", c.createOrder(longOrder("eve", 1000)), "/apply/checkout"), adminKey, "")
+		request := requestText(fmt.Sprint("POST /orders/", c.createOrder(noisyOrder("eve", 1000)), "/apply/checkout"), adminKey, "")
 		g.repeat(1, func() string { return request })
 	}
 }
@@ -168,7 +168,7 @@ func everySetOfTypes(g *greedyCaller, _ *conn) {
 }
 
 func patchesOfALargeOrder(g *greedyCaller, c *conn) {
-	line, version := fmt.Sprint("PATCH /orders/", c.createOrder(longOrder("eve", 1000))), 0
+	line, version := fmt.Sprint("PATCH /orders/", c.createOrder(noisyOrder("eve", 1000))), 0
 	g.repeat(1, func() string {
 		version++
 		return requestText(line, adminKey, fmt.Sprintf(`{"version":%d,"reference":"r%[1]d"}`, version), newKeyHeader())

@@ -9,6 +9,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/klauspost/compress/gzhttp"
+
+	"orderd/problem"
 )
 
 // WriteTimeout is how long a client may leave an answer unread. A stream gets it anew with each write.
@@ -85,6 +87,23 @@ func sendJSON(w http.ResponseWriter, r *Request, status int, body []byte) {
 	r.Reply["Content-Length"] = []string{strconv.Itoa(len(body))}
 	compress(w, r, func(w http.ResponseWriter) { write(w, status, body) })
 }
+
+// sendProblem counts a problem as any other answer, because a conflict carries the whole thing that it is about.
+func sendProblem(w http.ResponseWriter, r *Request, p *problem.Problem) {
+	held := &heldBody{ResponseWriter: w}
+	p.Write(held, r.ID)
+	_ = r.reserveAnswer(held.body.Len(), false) // it refuses only reads
+	_, _ = held.body.WriteTo(w)                 // fails only if the client has left
+}
+
+// heldBody passes on all of an answer but its body.
+type heldBody struct {
+	http.ResponseWriter
+
+	body bytes.Buffer
+}
+
+func (h *heldBody) Write(p []byte) (int, error) { return h.body.Write(p) }
 
 func write(w http.ResponseWriter, status int, body []byte) {
 	w.WriteHeader(status)

@@ -153,6 +153,6 @@ func (s *Server) refuse(w http.ResponseWriter, r *Request, err error) *problem.P
 	case p.Kind == problem.Internal && (errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded)):
 		p = problem.Unavailable.New("The request ended before it was done.")
 	}
-	compress(w, r, func(w http.ResponseWriter) { p.Write(refusalWriter{w, r}, r.ID) })
+	compress(w, r, func(w http.ResponseWriter) { sendProblem(w, r, p) })
 	return p
 }

@@ -61,18 +61,6 @@ func (r *Request) reserveAnswer(bytes int, reading bool) error {
 	return err
 }
 
-// refusalWriter counts a problem as reserveAnswer does. A conflict carries the whole thing that it is about.
-type refusalWriter struct {
-	http.ResponseWriter
-
-	request *Request
-}
-
-func (w refusalWriter) Write(p []byte) (int, error) {
-	_ = w.request.reserveAnswer(len(p), false) // it refuses only reads
-	return w.ResponseWriter.Write(p)
-}
-
 // PageBytes is the size at which a page ends early for the caller of ctx. With its last row, it fits the caller's share.
 func PageBytes(ctx context.Context) int {
 	if caller, ok := share.CallerOf(ctx); ok && !caller.IsKey {
