@@ -129,7 +129,7 @@ func debitsOfAHeldRow(g *greedyCaller, c *conn) {
 
 // cancelsOfManyPayments has as many payments on each order as a request may make.
 func cancelsOfManyPayments(g *greedyCaller, c *conn) {
-	payment := fmt.Appendf(nil, `{"wallet_id":%d,"amount":1,"currency":"EUR"}`, c.fundedWallet("eve"))
+	payment := fmt.Appendf(nil, `{"wallet_id":%d,"amount":1}`, c.fundedWallet("eve"))
 	var cancels []string
 	for range 3 {
 		order := c.unpaidOrder("eve")
