@@ -23,11 +23,17 @@ groups:
         annotations:
           summary: "Commits on {{ $labels.instance }} take over 250 ms. The disk or the database is struggling."
       - alert: OrderdStripeRefused
-        expr: sum(rate(orderd_http_requests_total{route="/hooks/stripe", status=~"[45].."}[15m])) > 0
+        # A busy shop's refusals go on without a pause. A quiet shop's are hours apart, with nothing accepted in between.
+        expr: >
+          sum(rate(orderd_http_requests_total{route="/hooks/stripe", status=~"[45].."}[15m])) > 0
+            or (
+              sum(increase(orderd_http_requests_total{route="/hooks/stripe", status=~"[45].."}[6h])) >= 2
+                unless sum(increase(orderd_http_requests_total{route="/hooks/stripe", status="200"}[6h])) > 0
+            )
         for: 30m
         labels: {severity: page}
         annotations:
-          summary: Stripe's events are being refused, so payments may be missing. Check the webhook secret and the clock.
+          summary: Stripe's events are being refused, so payments may be missing. Check the webhook secret, the payload style and the clock.
       - alert: OrderdWebhookBacklog
         expr: max(orderd_webhook_backlog) > 1000
         for: 15m

@@ -28,8 +28,8 @@ var (
 		Name: "pending-payments", Select: selectPendings, Order: "id", Key: func(p *Pending) []int64 { return []int64{p.ID} },
 		Filters: map[string]httpapi.Filter{"ended": eitherFilter("ended_at IS NOT NULL", "ended_at IS NULL")},
 	}
-	// A time is above 0. Asking for that, rather than for any value, lets the planner use the small index of what is reversed.
-	reversedFilter = eitherFilter("reversed_at > 0", "reversed_at IS NULL")
+	// reversedFilter lets what is reversed into a list, beside the rest.
+	reversedFilter = eitherFilter("1 = 1", "reversed_at IS NULL")
 )
 
 func externalIDFilter(id string) (httpapi.Condition, error) {

@@ -136,7 +136,7 @@ func TestAttackForgedOrReplayedSignature(t *testing.T) {
 	t.Parallel()
 	harness.EachPrivate(t, withStripe, func(t *testing.T, c *harness.Cluster) {
 		order := c.Order("pending_payment")
-		event, cheap, now := newIntent(order, 2400).succeeded(), newIntent(order, 1).succeeded(), time.Now()
+		event, cheap, now := intentFor(c, order, 2400).succeeded(), intentFor(c, order, 1).succeeded(), time.Now()
 		stale := stripeSignature(event, stripeSecret, now.Add(-301*time.Second))
 		_, staleMAC, _ := strings.Cut(stale, ",")
 		send := func(signature string) *harness.Response {

@@ -15,7 +15,7 @@ import (
 var moneySeeds = flag.Uint64("money-seeds", 4, "how many seeds TestMoneyFollowsTheModel tries, from 0 up")
 
 // Each seed takes this many orders through this many random steps each.
-const modelOrders, modelSteps = 10, 16
+const modelOrders, modelSteps = 10, 24
 
 func TestMoneyFollowsTheModel(t *testing.T) {
 	t.Parallel()
@@ -50,6 +50,7 @@ func (w *moneyWalk) run() {
 	steps := []func(){
 		w.transition, w.transition, w.reprice, w.credit, w.bankPayment, w.walletPayment, w.walletPayment, w.payInFull,
 		w.refund, w.refund, w.stripePayment, w.stripeDelivery, w.stripeDelivery,
+		w.reversePayment, w.reverseRefund, w.notePending, w.endPending, w.dismiss, w.dismiss,
 	}
 	for range modelOrders {
 		status, total := []string{"cart", "pending_payment", "pending_payment"}[w.IntN(3)], 2*w.amount()
@@ -128,18 +129,80 @@ func (w *moneyWalk) payInFull() {
 	w.post(w.order.path+"/apply/pay", harness.M{"wallet_id": harness.ID(w.wallet)}, problem)
 }
 
-func (w *moneyWalk) refund() {
+// somePayment returns a payment that requests may change, or nil.
+func (w *moneyWalk) somePayment() *modelPayment {
 	payments := slices.DeleteFunc(slices.Clone(w.order.payments), func(p *modelPayment) bool { return p.path == "" })
-	if len(payments) > 0 {
-		p, amount := payments[w.IntN(len(payments))], 100*(1+w.IntN(2))
-		w.post(p.path+"/refunds", harness.M{"amount": amount}, w.order.refund(p, amount))
+	if len(payments) == 0 {
+		return nil
 	}
+	return payments[w.IntN(len(payments))]
+}
+
+func (w *moneyWalk) refund() {
+	p := w.somePayment()
+	if p == nil {
+		return
+	}
+	r := &modelRefund{amount: 100 * (1 + w.IntN(2)), toWallet: p.wallet}
+	body := harness.M{"amount": r.amount}
+	switch kind := w.IntN(3); {
+	case kind == 0:
+		r.toWallet, body["kind"], body["wallet_id"] = true, "store_credit", harness.ID(w.wallet)
+	case kind == 1 && !p.wallet:
+		body["kind"] = "chargeback"
+	}
+	r.path = w.post(p.path+"/refunds", body, w.order.refund(p, r))
+}
+
+func (w *moneyWalk) reversePayment() {
+	if p := w.somePayment(); p != nil {
+		w.post(p.path+"/reversal", harness.M{"reason": "Typo"}, w.order.reversePayment(p))
+	}
+}
+
+func (w *moneyWalk) reverseRefund() {
+	for _, p := range w.order.payments {
+		for _, r := range p.refunds {
+			if r.path != "" && w.IntN(2) == 0 {
+				w.post(r.path+"/reversal", harness.M{"reason": "Typo"}, w.order.reverseRefund(p, r))
+				return
+			}
+		}
+	}
+}
+
+func (w *moneyWalk) notePending() {
+	p := &modelPending{amount: w.amount()}
+	p.body = fromBank(p.amount, "EUR")
+	p.path = w.post(w.order.path+"/pending-payments", p.body, "")
+	w.order.pending = append(w.order.pending, p)
+}
+
+// endPending removes the oldest pending payment, or lets its money arrive.
+func (w *moneyWalk) endPending() {
+	if len(w.order.pending) == 0 {
+		return
+	}
+	pending := w.order.pending[0]
+	w.order.pending = w.order.pending[1:]
+	if w.IntN(3) == 0 {
+		w.c.Admin().Delete(pending.path).Want(204)
+		return
+	}
+	p := &modelPayment{amount: pending.amount}
+	w.order.receive(p)
+	p.path = w.post(w.order.path+"/payments", pending.body, "")
+}
+
+func (w *moneyWalk) dismiss() {
+	flag := []string{"underpaid", "underpaid", "paid_early", "wrong_currency", "check_refund"}[w.IntN(5)]
+	w.post(w.order.path+"/dismissals", harness.M{"flag": flag, "reason": "Fine"}, w.order.dismiss(flag))
 }
 
 // stripePayment has a customer pay at Stripe, perhaps to be refunded there, and queues the events.
 func (w *moneyWalk) stripePayment() {
 	p, soFar := &modelPayment{amount: w.amount(), foreign: w.IntN(6) == 0}, 0
-	intent := newIntent(w.order.path, p.amount)
+	intent := intentFor(w.c, w.order.path, p.amount)
 	if p.foreign {
 		intent.currency = "usd"
 	}
@@ -152,7 +215,8 @@ func (w *moneyWalk) stripePayment() {
 				w.order.receive(p)
 			}
 			if soFar = max(soFar, refunded); slices.Contains(w.order.payments, p) {
-				p.refunded = soFar
+				p.refunds = []*modelRefund{{amount: soFar}}
+				w.order.attention()
 			}
 		})
 	}

@@ -107,11 +107,10 @@ func TestEarlyPaymentSettlesAtCheckout(t *testing.T) {
 		c.Admin().With("If-Match", `"2"`).Patch(dearer, costing(3000)).Want(200).Has(`{"amount_due": 600}`)
 		c.Admin().Post(dearer+"/apply/checkout", nil).Want(200).Has(`{"status": "pending_payment", "attention": ["underpaid"]}`)
 
-		// Nothing is held, so a free order waits to be confirmed, which its customer may do.
-		customer := harness.Unique("customer")
-		free := c.Order("pending_payment", costing(0), harness.M{"customer_id": customer})
-		c.Admin().Get(free).Has(`{"status": "pending_payment"}`)
-		c.Customer(customer).Post(free+"/apply/pay", nil).Want(200).Has(`{"status": "paid", "amount_paid": 0}`)
+		voucher := harness.M{"lines": []harness.M{
+			{"name": "Mug", "quantity": 1, "unit_price": 2400}, {"name": "Voucher", "quantity": 1, "unit_price": -2400},
+		}}
+		c.Admin().Get(c.Order("pending_payment", voucher)).Has(`{"status": "paid", "amount_paid": 0, "attention": []}`)
 	})
 }
 

@@ -83,7 +83,7 @@ func TestWithoutAStripeSecret(t *testing.T) {
 	t.Parallel()
 	harness.Each(t, func(t *testing.T, c *harness.Cluster) {
 		order := c.Order("pending_payment")
-		intent := newIntent(order, 2400)
+		intent := intentFor(c, order, 2400)
 		sendSigned(c, intent.succeeded(), "").Problem(404, "not-found")
 		assert.Empty(t, paymentsOf(c, order))
 		// The shop then records Stripe's payments and refunds itself.

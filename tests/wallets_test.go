@@ -176,8 +176,8 @@ func TestWalletRoles(t *testing.T) {
 		for _, caller := range []harness.Client{c.As("support"), c.As("reader"), c.As("warehouse"), c.As("editor"), c.Customer(customer)} {
 			caller.Keyed().Post(a+"/debits", one).Problem(403, "forbidden")
 			caller.Keyed().Post("/transfers", transferOf(1, a, b)).Problem(403, "forbidden")
-			caller.Keyed().Post(credit+"/reversal", nil).Problem(403, "forbidden")
 			if caller.Actor != "test-support" {
+				caller.Keyed().Post(credit+"/reversal", nil).Problem(403, "forbidden")
 				caller.Keyed().Post(a+"/credits", one).Problem(403, "forbidden")
 				caller.Post("/wallets", harness.M{"customer_id": customer, "currency": "GBP"}).Problem(403, "forbidden")
 			}
@@ -187,6 +187,9 @@ func TestWalletRoles(t *testing.T) {
 			c.As("warehouse").Get(path).Problem(403, "forbidden")
 			c.As("editor").Get(path).Problem(403, "forbidden")
 		}
-		wantLedger(t, c, a, 101, 2)
+		// Support may take back a credit, and no other transfer.
+		undone := c.As("support").Keyed().Post(credit+"/reversal", nil).Want(201).Location()
+		c.As("support").Keyed().Post(undone+"/reversal", nil).Problem(403, "forbidden")
+		wantLedger(t, c, a, 100, 3)
 	})
 }

@@ -470,7 +470,7 @@
         default: {$ref: '#/components/responses/Problem'}
 #parameters
     Pending: {name: pending, in: path, required: true, schema: {$ref: '#/components/schemas/ID'}}
-    ReversedMoney: {name: reversed, in: query, schema: {type: boolean, default: false}, description: List those that were reversed instead.}
+    ReversedMoney: {name: reversed, in: query, schema: {type: boolean, default: false}, description: Also list those that were reversed.}
 #responses
     PendingPayment:
       description: The pending payment.

@@ -83,6 +83,7 @@ func TestTheDatabaseItselfForbids(t *testing.T) {
 		transfer = `INSERT INTO transfers (id, source, destination, amount, currency, external_id, reversal_of, executed_at) VALUES `
 		payment  = `INSERT INTO payments (id, order_id, provider, external_id, amount, currency, created_at) VALUES `
 		refund   = `INSERT INTO refunds (id, payment_id, amount, external_id, created_at) VALUES `
+		reversal = `INSERT INTO reversals (id, payment_id, refund_id, created_at) VALUES `
 		wallet   = `INSERT INTO wallets (id, customer_id, currency, balance) VALUES `
 		event    = intoEvents + `VALUES ('order.created', 'order:1', 1, '', '', '', 0, '{}')`
 		key      = `INSERT INTO idempotency_keys (actor, name, fingerprint, created_at, status, version, location, body)
@@ -97,7 +98,10 @@ func TestTheDatabaseItselfForbids(t *testing.T) {
 			exec(order+`(1, 'r', 'paid', 1, 'EUR', 5, 5, 0, 0, '{}', '[]')`), exec(event),
 			exec(wallet+`(1, 'c', 'EUR', 5)`), exec(transfer+`(1, NULL, 1, 5, 'EUR', 'x', NULL, 0), (2, 1, NULL, 5, 'EUR', NULL, 1, 0)`),
 			exec(`INSERT INTO entries (transfer_id, wallet_id, amount, balance_after, created_at) VALUES (1, 1, 5, 5, 0)`),
-			exec(payment+`(1, 1, 'p', 'x', 5, 'EUR', 0)`), exec(refund+`(1, 1, 1, 'x', 0)`),
+			exec(payment+`(1, 1, 'p', 'x', 5, 'EUR', 0)`), exec(refund+`(1, 1, 1, 'x', 0), (2, 1, 1, NULL, 0)`),
+			exec(reversal+`(1, 1, 2, 1)`), exec(`UPDATE refunds SET reversed_at = 1 WHERE id = 2`),
+			// Erasure may blank the ledger's texts.
+			exec(`UPDATE transfers SET memo = NULL`), exec(`UPDATE refunds SET reason = NULL`), exec(`UPDATE reversals SET reason = NULL`),
 			exec(`INSERT INTO kv VALUES ('bytes', ?, 0)`, []byte{1}), exec(key))))
 
 		for _, forbidden := range []struct{ what, statement, by string }{
@@ -125,6 +129,14 @@ func TestTheDatabaseItselfForbids(t *testing.T) {
 			{"a deleted transfer", `DELETE FROM transfers WHERE id = 2`, ledger},
 			{"a deleted entry", `DELETE FROM entries`, ledger},
 			{"a deleted refund", `DELETE FROM refunds`, ledger},
+			{"a new memo", `UPDATE transfers SET memo = 'other'`, ledger},
+			{"a new reason of a refund", `UPDATE refunds SET reason = 'other'`, ledger},
+			{"a new id of a refund", `UPDATE refunds SET external_id = NULL`, ledger},
+			{"a reversed refund that comes back", `UPDATE refunds SET reversed_at = NULL`, ledger},
+			{"a second reversal of a refund", reversal + `(2, 1, 2, 0)`, unique},
+			{"a new reason of a reversal", `UPDATE reversals SET reason = 'other'`, ledger},
+			{"an edit of a reversal", `UPDATE reversals SET created_at = 4`, ledger},
+			{"a deleted reversal", `DELETE FROM reversals`, ledger},
 		} {
 			// The engine's own error, without the reruns of Write.
 			_, err := db.writeOnce(t.Context(), exec(forbidden.statement))
