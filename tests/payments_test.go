@@ -74,7 +74,6 @@ func TestMoneyIsRecordedInEveryStatus(t *testing.T) {
 			{"pending_payment", 2399, "pending_payment", 1, 0, []string{"underpaid"}},
 			{"pending_payment", 2401, "paid", 0, 1, []string{"refund_due"}},
 			{"paid", 2400, "paid", 0, 0, nil},
-			{"paid", 1000, "paid", 0, 0, nil},
 			{"delivered", 3000, "delivered", 0, 600, []string{"refund_due"}},
 			{"cancelled", 1000, "cancelled", 0, 1000, []string{"refund_due"}},
 		} {

@@ -72,8 +72,11 @@ CREATE INDEX stripe_statements_unused ON stripe_statements (unused_since) WHERE 
 
 INSERT INTO stripe_statements (external_id, statement)
 SELECT COALESCE(p.trimmed_id, p.external_id),
-    '{"inherited":{"amount":' || sum(r.amount) || ',"at":' || max(r.created_at) / 1000000 || '}}'
-FROM refunds r JOIN payments p ON p.id = r.payment_id WHERE r.reported = 1 GROUP BY 1;
+    '{"inherited":{"amount":' || sum(r.amount) || ',"at":' || (max(r.created_at) / 1000000) || '}}'
+FROM refunds r JOIN payments p ON p.id = r.payment_id
+WHERE p.id IN ( -- of twins, the oldest
+    SELECT min(id) FROM payments WHERE lower(trim(provider)) = 'stripe' GROUP BY COALESCE(trimmed_id, external_id)
+) GROUP BY 1;
 INSERT INTO stripe_statements (external_id, statement, unused_since)
 SELECT external_id, '{"inherited":{"amount":' || refunded || ',"at":' || extract(epoch FROM now())::BIGINT || '}}', extract(epoch FROM now())::BIGINT * 1000000
 FROM early_refunds WHERE provider = 'stripe' ON CONFLICT DO NOTHING;
