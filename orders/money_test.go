@@ -14,6 +14,7 @@ func TestMoneyFormulas(t *testing.T) {
 	}
 	wallet := func(amount int64) Share { return Share{Amount: amount, Currency: "EUR", FromWallet: true} }
 	dollars := func(refunded int64) Share { return Share{Amount: 100, Refunded: refunded, Currency: "USD"} }
+	disputed := Share{Amount: 100, Currency: "EUR", Disputed: true}
 	type figures struct {
 		amountDue, refundDue   int64
 		covered, providerMoney bool
@@ -41,6 +42,8 @@ func TestMoneyFormulas(t *testing.T) {
 		"voided and refunded":           {100, voided, false, []Share{bank(100, 100)}, figures{}},
 		"part paid in the cart":         {100, "", true, []Share{bank(10, 0)}, figures{90, 0, false, true, "underpaid,paid_early"}},
 		"paid for an emptied cart":      {0, "", true, []Share{bank(10, 0)}, figures{0, 10, true, true, "refund_due,paid_early"}},
+		"charged back beyond it":        {100, voided, false, []Share{bank(100, 130)}, figures{attention: "over_refunded"}},
+		"disputed":                      {100, settled, false, []Share{disputed}, figures{0, 0, true, true, "disputed"}},
 		"another currency":              {100, "", false, []Share{dollars(99)}, figures{100, 0, false, true, "wrong_currency"}},
 		"another currency, refunded":    {100, "", false, []Share{dollars(100)}, figures{amountDue: 100}},
 	} {

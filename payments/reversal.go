@@ -72,7 +72,7 @@ func (b book) leaveOrder(p *Payment) error {
 		Mismatches  int64 `db:"mismatches"`
 	}
 	if err := b.tx.Get(&others, `SELECT count(mismatch) AS mismatches,
-			COALESCE(sum(amount) FILTER (WHERE currency = ? AND (order_version, id) < (?, ?)), 0) AS paid_earlier
+			CAST(COALESCE(sum(amount) FILTER (WHERE currency = ? AND (order_version, id) < (?, ?)), 0) AS BIGINT) AS paid_earlier
 		FROM payments WHERE order_id = ? AND reversed_at IS NULL AND id <> ?`,
 		b.order.Currency, p.OrderVersion, p.ID, b.order.ID, p.ID); err != nil {
 		return err

@@ -32,7 +32,7 @@ func checkSettlements(from store.Reader, report func(string)) error {
 	const changesDue = `e.type = 'order.transitioned' AND e.changed LIKE '%amount_due%'`
 	return store.Each(from, `
 		SELECT o.id, o.settlement, o.total - o.amount_cancelled - o.amount_returned AS net, o.claimed, o.dismissed, o.key_prefix,
-			(SELECT COALESCE(sum(amount), 0) FROM payments WHERE order_id = o.id AND currency = o.currency) AS ever_paid,
+			(SELECT CAST(COALESCE(sum(amount), 0) AS BIGINT) FROM payments WHERE order_id = o.id AND currency = o.currency) AS ever_paid,
 			(SELECT count(*) FROM payments WHERE order_id = o.id AND wallet_id IS NOT NULL AND refunded < amount) AS wallets_held,
 			count(*) FILTER (WHERE e.type = 'order.imported') AS imported,
 			count(*) FILTER (WHERE e.type = 'order.transitioned') AS transitions,
