@@ -78,11 +78,11 @@ func TestOneCallersWritesLeaveAConnectionForAnothers(t *testing.T) {
 			assert.NoError(t, db.Write(as("greedy"), func(*Tx) error { started <- struct{}{}; <-finish; return nil }))
 		})
 	}
+	defer greedy.Wait()
+	defer close(finish)
 	<-started
-	assert.NoError(t, db.Write(as("other"), put("beside")))
+	require.NoError(t, db.Write(as("other"), put("beside")))
 	assert.Empty(t, started)
-	close(finish)
-	greedy.Wait()
 }
 
 func TestASumScansInsideAWrite(t *testing.T) {
