@@ -20,7 +20,8 @@ import (
 var _ = addWrites(map[string]func(*shop) request{
 	"count stock for the first time": func(s *shop) request {
 		sku := rand.Text()
-		s.orderOf(sku, "checkout")
+		// Reading the history numbers the order's events. Until then the count would read the order again, in one more statement.
+		s.must(newRequest("GET", s.orderOf(sku, "checkout")+"/history", ""))
 		return countOf(sku, 5)
 	},
 	"adjust stock": func(s *shop) request {
