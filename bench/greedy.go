@@ -27,7 +27,7 @@ type greed struct {
 
 // greedy measures each load once, for twice -duration. -entries scales the large databases.
 func (b *bench) greedy() error {
-	const title = "A bystander beside a greedy caller"
+	const title = "A bystander beside a greedy caller, one run each"
 	var rows []row
 	for _, load := range b.greeds() {
 		if !b.only.MatchString(title + ": " + load.name) {

@@ -38,6 +38,7 @@ var suites = map[string]func(*bench) error{
 	"stock":    (*bench).stock,
 	"search":   (*bench).search,
 	"upgrade":  (*bench).upgrade,
+	"greedy":   (*bench).greedy,
 }
 
 type bench struct {

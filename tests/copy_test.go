@@ -49,6 +49,7 @@ func TestCopyCarriesAWholeShopToPostgres(t *testing.T) {
 	credit := func(c *harness.Cluster) *harness.Response {
 		return c.Bearer(key).With("Idempotency-Key", "once").Post("/wallets/1/credits", `{"amount": 5}`).Want(201)
 	}
+	from.Admin().Keyed().Post("/articles", harness.M{"title": "Long", "body": strings.Repeat("a", 9000)}).Want(201)
 	first, feed := credit(from), from.Admin().Get("/events?limit=500").Want(200)
 	harness.Eventually(t, "there is a delivery", func() bool { return len(from.Admin().All(hook+"/deliveries")) > 0 })
 	from.Exec(`INSERT INTO early_refunds VALUES ('stripe', 'pi_1', 5)`)
