@@ -28,21 +28,22 @@ func TestOrderFilters(t *testing.T) {
 		}
 
 		for query, ids := range map[string][]int{
-			"limit=1":                                 {third, second.Int("id"), first},
-			"status=cart":                             {third, first},
-			"status=shipped":                          {},
-			"status=paid,cart":                        {third, second.Int("id"), first},
-			"status=paid,%20shipped,paid":             {second.Int("id")},
-			"fulfillment=none":                        {third, second.Int("id"), first},
-			"fulfillment=partial&status=paid":         {},
-			"attention=refund_due":                    {},
-			"from=" + at(0):                           {third, second.Int("id")},
-			"until=" + at(0):                          {first},
+			"limit=1":                         {third, second.Int("id"), first},
+			"status=cart":                     {third, first},
+			"status=shipped":                  {},
+			"status=paid,cart":                {third, second.Int("id"), first},
+			"status=paid,%20shipped,paid":     {second.Int("id")},
+			"fulfillment=none":                {third, second.Int("id"), first},
+			"fulfillment=partial&status=paid": {},
+			"attention=refund_due":            {},
+			"from=" + at(0):                   {third, second.Int("id")},
+			"until=" + at(0):                  {first},
+
 			"reference=" + url.QueryEscape(reference): {third},
-			"reference=%25":                           {},
-			"attention=true":                          {},
-			"created_after=" + at(time.Microsecond):   {third},
-			"created_before=" + at(-time.Microsecond): {first},
+			"reference=%25":                                      {},
+			"attention=true":                                     {},
+			"created_after=" + at(time.Microsecond):              {third},
+			"created_before=" + at(-time.Microsecond):            {first},
 			"status=paid&created_after=" + at(-time.Microsecond): {second.Int("id")},
 		} {
 			require.Equal(t, ids, harness.Ints(c.Admin().All("/orders?customer_id="+customer+"&"+query), "id"), query)
