@@ -44,7 +44,6 @@ func TestReadinessWritesNothing(t *testing.T) {
 func TestANodeWhoseConnectionsAreAllBusyIsReady(t *testing.T) {
 	t.Parallel()
 	c := harness.Start(t, harness.Postgres, harness.Options{Nodes: 1, DBParams: "pool_max_conns=1"})
-	c.Anonymous().Get("/readyz").Want(200)
 	holder, err := c.SQL().Beginx()
 	require.NoError(t, err)
 	_, err = holder.Exec(`LOCK TABLE articles`)

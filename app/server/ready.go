@@ -21,17 +21,9 @@ const (
 
 // readiness answers /readyz. Requests that overlap share one look at the database, so a flood of them costs it nothing.
 type readiness struct {
-	db      *store.DB
+	probe   store.Probe
 	records kv.Store
 	looks   singleflight.Group
-	probe   store.Probe
-}
-
-// newReadiness takes the first look, so that the probe has its connection before the load comes.
-func newReadiness(ctx context.Context, db *store.DB, records kv.Store) *readiness {
-	s := &readiness{db: db, records: records}
-	s.look(ctx)
-	return s
 }
 
 // answer stays 200 without the kv store. Order writes go on then, and a load balancer must not drop every node at once.
@@ -58,17 +50,6 @@ func (s *readiness) look(ctx context.Context) <-chan singleflight.Result {
 	return s.looks.DoChan("database", func() (any, error) {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), lookTimeout)
 		defer cancel()
-		return nil, s.ask(ctx)
+		return nil, s.probe.Ready(ctx)
 	})
-}
-
-func (s *readiness) ask(ctx context.Context) error {
-	if s.probe == nil {
-		probe, err := s.db.NewProbe(ctx)
-		if err != nil {
-			return err
-		}
-		s.probe = probe
-	}
-	return s.probe.Ready(ctx)
 }

@@ -23,6 +23,7 @@ type status struct {
 
 func statusRoutes(api *httpapi.Server, db *store.DB, records kv.Store) []httpapi.Route {
 	s := &status{api, store.TimeOf(time.Now())}
+	ready := &readiness{probe: db.NewProbe(), records: records}
 	// Every name is to begin with orderd_, those of the runtime's own metrics too.
 	runtimeMetrics := prometheus.NewRegistry()
 	prefixed := prometheus.WrapRegistererWithPrefix("orderd_", runtimeMetrics)
@@ -34,7 +35,7 @@ func statusRoutes(api *httpapi.Server, db *store.DB, records kv.Store) []httpapi
 	exposition := promhttp.HandlerFor(all, promhttp.HandlerOpts{DisableCompression: true})
 	return []httpapi.Route{
 		{Method: "GET", Path: "/healthz", Roles: access.Public, Handle: health},
-		{Method: "GET", Path: "/readyz", Roles: access.Public, Handle: newReadiness(api.Lifetime, db, records).answer},
+		{Method: "GET", Path: "/readyz", Roles: access.Public, Handle: ready.answer},
 		{Method: "GET", Path: "/runtime", Roles: access.Readers, Handle: s.runtime},
 		{Method: "GET", Path: "/metrics", Roles: access.Readers, Handle: httpapi.Serve(exposition)},
 	}

@@ -14,9 +14,9 @@ type Probe interface {
 }
 
 // NewProbe returns the database's probe.
-func (db *DB) NewProbe(ctx context.Context) (Probe, error) { //nolint:ireturn // each engine has its own
+func (db *DB) NewProbe() Probe { //nolint:ireturn // each engine has its own
 	if shared, ok := db.engine.(*postgres.DB); ok {
-		return shared.NewProbe(ctx)
+		return shared.NewProbe()
 	}
-	return db.engine.(*sqlite.DB), nil //nolint:forcetypeassert // there is no third engine
+	return db.engine.(*sqlite.DB) //nolint:forcetypeassert // there is no third engine
 }

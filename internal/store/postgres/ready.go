@@ -26,19 +26,8 @@ type Probe struct {
 	conn   *pgx.Conn
 }
 
-// NewProbe returns a probe that connects as the pool does.
-func (e *DB) NewProbe(ctx context.Context) (*Probe, error) {
-	conn, err := e.pool.Conn(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer conn.Close()
-	var p Probe
-	return &p, conn.Raw(func(raw any) error {
-		p.config = raw.(*pipeline).Conn().Config() //nolint:forcetypeassert // the connector makes nothing else
-		return nil
-	})
-}
+// NewProbe returns a probe of the host that takes writes.
+func (e *DB) NewProbe() *Probe { return &Probe{config: writable(e.config)} }
 
 // Ready returns nil if writes can succeed.
 func (p *Probe) Ready(ctx context.Context) error {
