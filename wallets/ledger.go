@@ -84,8 +84,9 @@ func Move(tx *store.Tx, by events.Source, t *Transfer) error {
 			continue
 		}
 		// The balance may have changed since check read it. If it no longer fits, the write runs again and check refuses.
-		if err := tx.Update(`UPDATE wallets SET balance = balance + ? WHERE id = ? AND balance + ? BETWEEN 0 AND ?`,
-			s.amount, s.wallet, s.amount, httpapi.MaxAmount); err != nil {
+		// It runs again too if the owner was erased meanwhile, so that the event does not name them.
+		if err := tx.Update(`UPDATE wallets SET balance = balance + ? WHERE id = ? AND customer_id = ? AND balance + ? BETWEEN 0 AND ?`,
+			s.amount, s.wallet, s.owner, s.amount, httpapi.MaxAmount); err != nil {
 			return err
 		}
 	}

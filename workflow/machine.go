@@ -34,9 +34,7 @@ func (w *Workflow) startMachines() {
 	}
 	w.beforeShip = map[string]bool{}
 	for _, s := range w.States {
-		for later := range w.reach(s.Name, anyTransition) {
-			w.beforeShip[s.Name] = w.beforeShip[s.Name] || w.Leaves(later, Ship)
-		}
+		w.beforeShip[s.Name] = w.LeadsTo(s.Name, Ship)
 	}
 }
 

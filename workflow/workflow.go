@@ -104,7 +104,17 @@ func (w *Workflow) Enters(status string, effect Effect) bool {
 	return slices.ContainsFunc(w.Transitions, func(t *Transition) bool { return t.Effect == effect && t.To == status })
 }
 
-// CanShip reports whether a ship transition leaves a status, or one that can be reached from there.
+// LeadsTo reports whether a transition with that effect leaves a status, or one that can be reached from there.
+func (w *Workflow) LeadsTo(status string, effect Effect) bool {
+	for later := range w.reach(status, anyTransition) {
+		if w.Leaves(later, effect) {
+			return true
+		}
+	}
+	return false
+}
+
+// CanShip is LeadsTo for the effect ship, worked out in advance, as every write asks it.
 func (w *Workflow) CanShip(status string) bool { return w.beforeShip[status] }
 
 // Editable is false for a status that the workflow lacks, which a node with a newer workflow may have stored.

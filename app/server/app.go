@@ -72,7 +72,7 @@ func assemble(ctx context.Context, config *Config, db *store.DB, records kv.Stor
 		orderapi.New(db, shop, payments.PayDue).Routes(), money.Routes(), articles.New(db).Routes(), wallets.New(db).Routes(),
 		limiter.Routes(), leaseapi.New(db, locks).Routes(), fulfillment.New(db, shop).Routes(), stock.New(db, orders.StockSource(config.Workflow)).Routes(),
 		callers.Routes(), stream.Routes(), hooks.Routes(), stripe.New(money, config.StripeSecrets).Routes(),
-		reports.New(db).Routes(), erasure.New(db, shop, writes).Routes(), statusRoutes(api, db, records), pageRoutes(),
+		reports.New(db).Routes(), erasure.New(db, shop, writes, callers).Routes(), statusRoutes(api, db, records), pageRoutes(),
 	)
 	if err := limiter.Bind(routes); err != nil {
 		return nil, err

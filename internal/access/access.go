@@ -43,6 +43,9 @@ func ParseRole(name string) (Role, bool) {
 // String names a single role that a credential can have.
 func (r Role) String() string { return RoleNames[bits.TrailingZeros16(uint16(r))] }
 
+// CustomerActor and a customer's id are that customer's name in a history.
+const CustomerActor = "customer:"
+
 // Caller is who made a request. It is shared between requests and never changed.
 type Caller struct {
 	// Actor is the key's name, or customer:<id>.

@@ -23,7 +23,7 @@ const (
 	MinAdminKey = 24
 	// cacheLife is how long another node's revocation can go unseen. Streams check as often, which keeps the sum under 5 s.
 	cacheLife = 2 * time.Second
-	// tokenCacheLife only bounds memory: a token never changes, and its key is checked apart from it.
+	// tokenCacheLife only bounds memory: a token never changes, and revocations are checked apart from it.
 	// So a thousand open streams cost one query in cacheLife, not a thousand.
 	tokenCacheLife = time.Minute
 
@@ -42,6 +42,8 @@ type Service struct {
 	limits       []string
 	keys, tokens atomic.Pointer[cache]
 	uses         uses
+	// revocations is the count of revocations of tokens that the cache of tokens dates from.
+	revocations atomic.Int64
 }
 
 // cache holds good credentials only, and is dropped whole when it is old, which also bounds its size.
@@ -77,6 +79,9 @@ func (s *Service) Authenticate(ctx context.Context, secret string) (*access.Call
 	sum := hash(secret)
 	if !strings.HasPrefix(secret, tokenPrefix) || bytes.Equal(sum, s.adminHash) {
 		return s.keyHolder(ctx, sum)
+	}
+	if err := s.noticeRevokedTokens(ctx); err != nil {
+		return nil, err
 	}
 	g, err := cached(&s.tokens, tokenCacheLife, sum, func() (*grant, error) { return s.lookUpToken(s.db.Read(ctx), sum) })
 	if err != nil {
@@ -143,7 +148,7 @@ func (s *Service) lookUpToken(from store.Reader, sum []byte) (*grant, error) {
 		caller, err := s.lookUpKey(from, t.KeyHash)
 		return &grant{caller, t.ExpiresAt}, err
 	}
-	caller := &access.Caller{Actor: customerActor + *t.CustomerID, Role: access.Customer, CustomerID: *t.CustomerID, KeyHash: t.KeyHash}
+	caller := &access.Caller{Actor: access.CustomerActor + *t.CustomerID, Role: access.Customer, CustomerID: *t.CustomerID, KeyHash: t.KeyHash}
 	return &grant{caller, t.ExpiresAt}, nil
 }
 

@@ -14,8 +14,7 @@ import (
 )
 
 const (
-	selectKeys    = `SELECT id, name, role, rate_limit, created_at, prefix, last_used_at FROM api_keys`
-	customerActor = "customer:"
+	selectKeys = `SELECT id, name, role, rate_limit, created_at, prefix, last_used_at FROM api_keys`
 	// prefixLength shows enough to tell keys apart, and leaves 110 random bits secret.
 	prefixLength = len(keyPrefix) + 4
 	// adminKeysLock orders the writes that depend on which admin keys there are.
@@ -40,7 +39,7 @@ type Key struct {
 func (s *Service) CreateKey(ctx context.Context, key Key) (*Key, error) {
 	var f httpapi.Faults
 	f.Name("/name", &key.Name)
-	if name := strings.ToLower(key.Name); name == "timer" || name == "stripe" || strings.HasPrefix(name, customerActor) {
+	if name := strings.ToLower(key.Name); name == "timer" || name == "stripe" || strings.HasPrefix(name, access.CustomerActor) {
 		f.Add("/name", "is reserved: timer, stripe and customer:... name other actors in the history")
 	}
 	if strings.ContainsFunc(key.Name, unicode.IsControl) {

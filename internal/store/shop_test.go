@@ -65,7 +65,7 @@ func newShop(t *testing.T, db *store.DB) *shop {
 		orderapi.New(db, s.orders, payments.PayDue).Routes(), money.Routes(), articles.New(db).Routes(), wallets.New(db).Routes(),
 		leaseapi.New(db, locks).Routes(), callers.Routes(), feed.New(db, log).Routes(), webhooks.New(db, log, nil).Routes(),
 		fulfillment.New(db, service).Routes(), stock.New(db, orders.StockSource(service.Flow)).Routes(), reports.New(db).Routes(),
-		erasure.New(db, service, writes).Routes(), stripe.New(money, []string{stripeSecret}).Routes()))
+		erasure.New(db, service, writes, callers).Routes(), stripe.New(money, []string{stripeSecret}).Routes()))
 	return s
 }
 

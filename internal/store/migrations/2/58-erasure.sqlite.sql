@@ -1,0 +1,8 @@
+CREATE TABLE erasures (
+    id         INTEGER PRIMARY KEY,
+    orders     INTEGER NOT NULL DEFAULT 0,
+    wallets    INTEGER NOT NULL DEFAULT 0,
+    tokens     INTEGER NOT NULL DEFAULT 0,
+    actor      TEXT    NOT NULL,
+    created_at INTEGER NOT NULL
+) STRICT;
