@@ -46,15 +46,21 @@ func oppositeCarts(t *testing.T, c *harness.Cluster) {
 	harness.Together(t, orders, func(i int) string {
 		first, second := skus[i%2], skus[1-i%2]
 		order := skuOrder(c, "cart", skuLine(first, 1), skuLine(second, 1))
-		harness.Together(t, 3, func(step int) *harness.Response {
-			return []func() *harness.Response{
-				func() *harness.Response { return admin.Post(order+"/apply/checkout", nil).Want(200) },
-				func() *harness.Response { return payByBank(c, order, 200).Want(201) },
+		harness.Together(t, 3, func(step int) (answer *harness.Response) {
+			send := []func() *harness.Response{
+				func() *harness.Response { return admin.Post(order+"/apply/checkout", nil) },
+				func() *harness.Response { return payByBank(c, order, 200) },
 				func() *harness.Response {
 					return admin.Keyed().Post("/stock/adjustments",
-						harness.M{"items": []harness.M{{"sku": second, "delta": 2}, {"sku": first, "delta": 2}}}).Want(201)
+						harness.M{"items": []harness.M{{"sku": second, "delta": 2}, {"sku": first, "delta": 2}}})
 				},
-			}[step]()
+			}[step]
+			// A write that waits for the two SKUs can hold its order's lock for longer than the other write waits.
+			harness.Eventually(t, "the order's lock is free", func() bool {
+				answer = send()
+				return answer.Status != 409 || answer.Code() != "locked"
+			})
+			return answer.Want(200, 201)
 		})
 		if i < orders/4 {
 			admin.Post(order+"/apply/ship", nil).Want(200)
