@@ -31,8 +31,7 @@ var Checks = []store.Check{
 
 	store.QueryCheck("refunds", `
 		SELECT 'refund ' || id || ': ' || CASE
-			WHEN COALESCE(reversed_at, 0) <> COALESCE((
-				SELECT created_at FROM reversals WHERE payment_id = r.payment_id AND COALESCE(refund_id, 0) = r.id), 0)
+			WHEN COALESCE(reversed_at, 0) <> COALESCE((SELECT created_at FROM reversals WHERE refund_id = r.id), 0)
 				THEN 'reversed_at differs from its reversal'
 			WHEN kind = 'store_credit' AND wallet_id IS NULL THEN 'it is store credit, but has no wallet'
 		END AS fault FROM refunds r`),

@@ -57,7 +57,8 @@ CREATE TABLE reversals (
     reason     TEXT,
     created_at INTEGER NOT NULL
 ) STRICT;
-CREATE UNIQUE INDEX reversals_once ON reversals (payment_id, COALESCE(refund_id, 0));
+CREATE UNIQUE INDEX reversals_payment ON reversals (payment_id) WHERE refund_id IS NULL;
+CREATE UNIQUE INDEX reversals_refund ON reversals (refund_id) WHERE refund_id IS NOT NULL;
 
 CREATE TABLE pending_payments (
     id          INTEGER PRIMARY KEY,
