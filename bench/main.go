@@ -38,6 +38,8 @@ var suites = map[string]func(*bench) error{
 	"stock":    (*bench).stock,
 	"search":   (*bench).search,
 	"upgrade":  (*bench).upgrade,
+	"records":  (*bench).records,
+	"import":   (*bench).importOrders,
 	"greedy":   (*bench).greedy,
 }
 

@@ -111,7 +111,8 @@ var (
 	}
 	AmountOutOfRange = &Kind{
 		Code: "amount-out-of-range", Status: 422, Title: "Amount out of range",
-		Cause:  "An amount or a sum would pass 2^53-1, a total would be negative, or the amount is more than is due or refundable.",
+		Cause: "An amount or a sum would pass 2^53-1, a total would be negative, or the amount is more than is due or refundable. " +
+			"An order takes at most 1,000 payments.",
 		Remedy: "Check that amounts are in minor units. The detail gives the bound.",
 	}
 	QuantityOutOfRange = &Kind{
@@ -121,7 +122,8 @@ var (
 	}
 	NotRefundable = &Kind{
 		Code: "not-refundable", Status: 422, Title: "Not refundable",
-		Cause:  "Stripe reports its own refunds, a disputed payment waits for the outcome, and an order's transfer is undone only by its order.",
+		Cause: "Stripe reports its own refunds, a disputed payment waits for the outcome, and an order's transfer is undone only by its order. " +
+			"A reversed payment takes no refund, and store credit is reversed before its payment.",
 		Remedy: "Refund in Stripe, wait for the dispute to close, or refund the order's payment.",
 	}
 	IdempotencyKeyReused = &Kind{

@@ -52,7 +52,7 @@ func TestCopyCarriesAWholeShopToPostgres(t *testing.T) {
 	from.Admin().Keyed().Post("/articles", harness.M{"title": "Long", "body": strings.Repeat("a", 9000)}).Want(201)
 	first, feed := credit(from), from.Admin().Get("/events?limit=500").Want(200)
 	harness.Eventually(t, "there is a delivery", func() bool { return len(from.Admin().All(hook+"/deliveries")) > 0 })
-	from.Exec(`INSERT INTO early_refunds VALUES ('stripe', 'pi_1', 5)`)
+	from.Exec(`INSERT INTO stripe_statements VALUES ('pi_1', '{}', NULL)`)
 	from.Exec(`INSERT INTO kv VALUES ('limit', ?, 1)`, []byte{0, 255})
 	from.KillAll() // leaves the rows in the WAL
 

@@ -44,8 +44,8 @@ func TestVerifyNamesEachKindOfDamage(t *testing.T) {
 		for _, damage := range []struct{ statement, named string }{
 			{`UPDATE articles SET version = 2`, "article 1: the version is 2"},
 			{`UPDATE orders SET attention = 'underpaid' WHERE id = 2`, `order 2: attention is "underpaid"`},
-			{`INSERT INTO early_refunds VALUES ('bank', 'b1', 5)`, "payment 2: a refund that came before it"},
 			{`UPDATE payments SET amount = 5 WHERE id = 3`, "payment 3: its amount or currency differs from its history"},
+			{`UPDATE stripe_statements SET unused_since = 9000000000000000`, "payment 3: what Stripe said before it came"},
 			{`DELETE FROM payments WHERE id = 3`, "payment 3: it has a history, but is gone"},
 			{`UPDATE payments SET wallet_id = 2 WHERE id = 1`, "payment 1: no transfer took it from its wallet"},
 			{`UPDATE orders SET total = 2401 WHERE id = 2`, "order 2: the total is 2401"},

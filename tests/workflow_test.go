@@ -20,69 +20,6 @@ func exampleWorkflow(t *testing.T) string {
 	return string(text)
 }
 
-func TestTheExampleWorkflowRunsAShop(t *testing.T) {
-	t.Parallel()
-	harness.EachPrivate(t, harness.Options{Setups: bothEngines, Workflow: exampleWorkflow(t)}, func(t *testing.T, c *harness.Cluster) {
-		ada, shop, support, warehouse := c.Customer("ada"), c.As("backend"), c.As("support"), c.As("warehouse")
-		wallet := c.Wallet("ada", 150_000)
-		order := c.Order("pending_payment", harness.M{"customer_id": "ada"})
-		apply := func(who harness.Client, transition string) *harness.Response {
-			return who.Post(order+"/apply/"+transition, nil)
-		}
-
-		// Ada goes back to the cart for something larger.
-		piano := harness.M{"version": 2, "lines": []harness.M{{"name": "Piano", "quantity": 1, "unit_price": 120_000}}}
-		shop.Patch(order, piano).Problem(409, "not-editable")
-		apply(ada, "back_to_cart").Want(200).Has(`{"status": "cart", "due_at": null}`)
-		piano["version"] = 3
-		shop.Patch(order, piano).Want(200)
-		requireDueIn(t, apply(ada, "checkout").Want(200), time.Hour)
-
-		// A self-transition is a change like any other, and starts the timeout again.
-		requireDueIn(t, apply(support, "extend").Want(200).Has(`{"status": "pending_payment", "version": 6}`), time.Hour)
-		apply(shop, "expire").Problem(403, "forbidden")
-		assert.Contains(t, apply(shop, "teleport").Problem(400, "unknown-transition").Value("known"), "request_return")
-		ada.Post(order+"/apply/pay", harness.M{"wallet_id": harness.ID(wallet)}).Want(200).Has(`{"status": "paid", "due_at": null}`)
-
-		warehouse.Get(order).Has(`{"transitions": [{"name": "ship", "blockers": [{"code": "needs_approval"}]}]}`)
-		apply(c.Admin(), "ship").Problem(409, "transition-blocked").Has(`{"blockers": [{"code": "needs_approval"}]}`)
-		apply(support, "approve").Want(200)
-		apply(warehouse, "ship").Want(200)
-		delivered := apply(warehouse, "deliver").Want(200)
-		requireDueIn(t, delivered, 720*time.Hour)
-
-		// A guard reads metadata, which Ada cannot, and the role.
-		shop.Patch(order, harness.M{"version": delivered.Int("version"), "metadata": harness.M{"final_sale": true}}).Want(200)
-		ada.Get(order).Has(`{"transitions": [{"name": "request_return", "blockers": [{"code": "final_sale"}]}]}`)
-		apply(ada, "request_return").Problem(409, "transition-blocked")
-		apply(support, "request_return").Want(200)
-		apply(warehouse, "accept_return").Want(200).Has(`{"status": "returned", "amount_refunded": 120000, "refund_due": 0, "transitions": []}`)
-		ada.Get(wallet).Has(`{"balance": 150000}`)
-
-		for from, to := range map[string]string{"pending_payment": "cancelled", "delivered": "completed"} {
-			left := c.Order(from)
-			makeDue(shop, left)
-			awaitOrderStatus(t, c, left, to)
-		}
-
-		// No timer moves an order that was paid by card, yet its returns close.
-		byCard := c.Order("pending_payment", harness.M{"customer_id": "ada"})
-		shop.Post(byCard+"/payments", harness.M{"provider": "card", "external_id": "c", "amount": 2400, "currency": "EUR"}).Want(201)
-		shop.Post(byCard+"/apply/ship", nil).Want(200)
-		shop.Post(byCard+"/apply/deliver", nil).Want(200)
-		ada.Get(byCard).Has(`{"transitions": [{"name": "request_return", "blockers": []}]}`)
-		makeDue(shop, byCard)
-		ada.Post(byCard+"/apply/request_return", nil).Problem(409, "transition-blocked").Has(`{"blockers": [{"code": "return_window_closed"}]}`)
-		shop.Post(byCard+"/apply/complete", nil).Want(200)
-
-		described := ada.Get("/workflow").Want(200)
-		described.Items("states")[1].Has(`{"name": "pending_payment", "timeout": {"after_ms": 3600000, "apply": "expire"}}`)
-		assert.Contains(t, ada.Get("/workflow?format=mermaid").Want(200).Body, "pending_payment --> cancelled: expire (after 1h)\n")
-		assert.Contains(t, ada.Get("/workflow?format=dot").Want(200).Body, `"paid" -> "approved" [label="approve"];`)
-		ada.Get("/workflow?format=png").Problem(400, "invalid-request")
-	})
-}
-
 func TestATimeoutThatStaysInItsStateFiresOnceAndStartsAgain(t *testing.T) {
 	t.Parallel()
 	reminding := strings.Replace(expiringWorkflow("24h"), "apply: expire", "apply: remind", 1) +

@@ -56,12 +56,12 @@ var (
 
 func TestTheTwoSchemasMatch(t *testing.T) {
 	t.Parallel()
-	spelling := regexp.MustCompile(`public\.|USING btree|::text|"`)
+	spelling := regexp.MustCompile(`public\.|USING btree|::text|::bigint|"`)
 	describe := func(db *DB, query string) (lines []string) {
 		require.NoError(t, db.Read(t.Context()).Select(&lines, query))
 		require.NotEmpty(t, lines)
 		for i, line := range lines {
-			words := strings.FieldsFunc(spelling.ReplaceAllString(line, ""), func(c rune) bool { return strings.ContainsRune("() \n", c) })
+			words := strings.FieldsFunc(spelling.ReplaceAllString(line, ""), func(c rune) bool { return strings.ContainsRune("(), \n", c) })
 			lines[i] = strings.Join(words, " ")
 		}
 		return lines

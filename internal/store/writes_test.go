@@ -61,17 +61,17 @@ var writes = map[string]func(*shop) request{
 		order, _ := s.purchase("checkout")
 		id := rand.Text()
 		s.must(stripeEvent("charge.refunded", charge, id))
-		return stripeEvent("payment_intent.succeeded", intent, id, path.Base(order))
+		return stripeEvent("payment_intent.succeeded", intent, id, s.member(newRequest("GET", order, ""), "payment_key"))
 	},
 	"a refund from Stripe of a matched payment": func(s *shop) request {
 		order, _ := s.purchase("checkout")
 		id := rand.Text()
-		s.must(stripeEvent("payment_intent.succeeded", intent, id, path.Base(order)))
+		s.must(stripeEvent("payment_intent.succeeded", intent, id, s.member(newRequest("GET", order, ""), "payment_key")))
 		return stripeEvent("charge.refunded", charge, id)
 	},
 	"attach a payment": func(s *shop) request {
 		order, _ := s.purchase("checkout")
-		id := rand.Text()
+		id := "pi_" + rand.Text()
 		s.must(stripeEvent("payment_intent.succeeded", intent, id, "999999"))
 		return post(order+"/payments", `{"provider": "stripe", "external_id": %q, "amount": 100, "currency": "EUR"}`, id)
 	},

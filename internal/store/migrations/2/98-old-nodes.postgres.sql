@@ -12,7 +12,7 @@ DECLARE
     known TEXT;
 BEGIN
     FOR known IN SELECT tablename FROM pg_tables WHERE schemaname = current_schema() AND tablename = ANY ('{
-        orders, articles, events, idempotency_keys, wallets, transfers, entries, payments, refunds, early_refunds,
+        orders, articles, events, idempotency_keys, wallets, transfers, entries, payments, refunds,
         api_keys, tokens, webhooks, deliveries, leases, counters, kv}')
     LOOP
         EXECUTE format($sql$CREATE TRIGGER refuse_old_node BEFORE INSERT OR UPDATE OR DELETE ON %I
