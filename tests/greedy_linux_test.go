@@ -94,7 +94,8 @@ func TestExportsAndStreamsThatNobodyReadsHoldLittle(t *testing.T) {
 func TestConflictsThatNobodyReadsAreCutOff(t *testing.T) {
 	t.Parallel()
 	f := newFlood(t, harness.Options{})
-	lines := slices.Repeat([]harness.M{{"name": strings.Repeat("n", 255), "sku": strings.Repeat("s", 255), "quantity": 1, "unit_price": 1}}, 1000)
+	long := strings.Repeat("n", 255)
+	lines := slices.Repeat([]harness.M{{"name": long, "sku": long, "quantity": 1, "unit_price": 1}}, 1000)
 	order := f.Order("cart", harness.M{"customer_id": "eve", "lines": lines})
 
 	// A socket's buffers take the first few answers, so each connection asks for more than that.

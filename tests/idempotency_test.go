@@ -2,6 +2,7 @@ package tests
 
 import (
 	"crypto/rand"
+	"encoding/base64"
 	"fmt"
 	"strings"
 	"testing"
@@ -151,11 +152,10 @@ func TestSmallChangesToALargeOrderStoreLittleAndReplayExactly(t *testing.T) {
 		if c.Setup == harness.Postgres {
 			size = `SELECT pg_database_size(current_database())`
 		}
-		noise := func() (text string) {
-			for range 9 {
-				text += rand.Text()
-			}
-			return text
+		noise := func() string {
+			random := make([]byte, 180)
+			_, _ = rand.Read(random)
+			return base64.StdEncoding.EncodeToString(random)
 		}
 		lines := make([]harness.M, 1000)
 		for i := range lines {
@@ -193,7 +193,10 @@ func TestEveryStoredAnswerNotesItsSubject(t *testing.T) {
 		harness.LoadFormat1(t, c.DB)
 		c.Exec(`UPDATE idempotency_keys SET created_at = ?`, time.Now().UnixMicro())
 		c.StartAll()
-		var upgraded []struct{ Subject, Location string }
+		var upgraded []struct {
+			Subject  string `db:"subject"`
+			Location string `db:"location"`
+		}
 		require.NoError(t, c.SQL().Select(&upgraded, `SELECT subject, location FROM idempotency_keys WHERE body NOT LIKE '%"title"%'`))
 		require.NotEmpty(t, upgraded)
 		for _, key := range upgraded {

@@ -89,7 +89,8 @@ func (s *Service) Sweep(ctx context.Context) {
 	var parts sync.WaitGroup
 	defer parts.Wait()
 	parts.Go(func() {
-		s.db.Sweep(ctx, `DELETE FROM answer_parts WHERE created_at < ? AND id IN (SELECT id FROM answer_parts ORDER BY id LIMIT ?)`, partRetention)
+		s.db.Sweep(ctx, `DELETE FROM answer_parts WHERE created_at < ? AND id IN (SELECT id FROM answer_parts ORDER BY id LIMIT ?)`,
+			partRetention)
 	})
 	s.db.Sweep(ctx, `DELETE FROM idempotency_keys WHERE created_at < ? AND id IN (SELECT id FROM idempotency_keys ORDER BY id LIMIT ?)`,
 		retention)
