@@ -33,7 +33,8 @@ type PastRefundInput struct {
 // Check implements httpapi.Input, by the rules of a payment that a request records.
 func (in *PastInput) Check(f *httpapi.Faults) {
 	// The currency is the order's, and is checked there.
-	request := providerInput{Provider: in.Provider, ExternalID: in.ExternalID, Amount: in.Amount, Currency: httpapi.Opt[string]{Value: "EUR", Set: true}}
+	anyCurrency := httpapi.Opt[string]{Value: "EUR", Set: true}
+	request := providerInput{Provider: in.Provider, ExternalID: in.ExternalID, Amount: in.Amount, Currency: anyCurrency}
 	if sameProvider(in.Provider.Value, walletProvider) {
 		f.Add("/provider", "is reserved: an import moves no wallet's money")
 		return
@@ -69,7 +70,9 @@ func (in *PastRefundInput) Check(f *httpapi.Faults) {
 
 // Past returns the checked payment. Without a time of its own, a payment has its order's, and a refund its payment's.
 func (in *PastInput) Past(ordered store.Time) Past {
-	p := Past{Provider: in.Provider.Value, ExternalID: in.ExternalID.Value, Amount: in.Amount.Value, OccurredAt: cmp.Or(in.occurredAt, ordered)}
+	p := Past{
+		Provider: in.Provider.Value, ExternalID: in.ExternalID.Value, Amount: in.Amount.Value, OccurredAt: cmp.Or(in.occurredAt, ordered),
+	}
 	for _, r := range in.Refunds {
 		p.Refunds = append(p.Refunds, PastRefund{r.Amount.Value, r.ExternalID, cmp.Or(r.occurredAt, p.OccurredAt)})
 	}

@@ -68,7 +68,8 @@ func TestShopifyOrdersKeepTheirTotalsMoneyAndUnits(t *testing.T) {
 		rows []shopifyRow
 	}{
 		{
-			`{"total": 3142, "tax_included": false, "lines": [{}, {"kind": "shipping", "name": "Post", "amount": 490}, {"kind": "tax", "amount": 252}]}`,
+			`{"total": 3142, "tax_included": false,
+			"lines": [{}, {"kind": "shipping", "name": "Post", "amount": 490}, {"kind": "tax", "amount": 252}]}`,
 			[]shopifyRow{shopifyOrder("tax added", "Shipping", "4.90", "Shipping Method", "Post", "Taxes", "2.52", "Total", "31.42")},
 		},
 		{
@@ -87,7 +88,8 @@ func TestShopifyOrdersKeepTheirTotalsMoneyAndUnits(t *testing.T) {
 			[]shopifyRow{shopifyOrder("free shipping", "Shipping", "4.90", "Discount Amount", "4.90")},
 		},
 		{
-			`{"total": 3700, "fulfillment": "complete", "lines": [{}, {"kind": "fee", "name": "Tip"}, {"kind": "fee", "name": "Duties", "amount": 300}]}`,
+			`{"total": 3700, "fulfillment": "complete",
+			"lines": [{}, {"kind": "fee", "name": "Tip"}, {"kind": "fee", "name": "Duties", "amount": 300}]}`,
 			[]shopifyRow{
 				shopifyOrder("tip and duties", "Total", "37.00", "Duties", "3.00", "Fulfillment Status", "fulfilled"),
 				shopifyItem("tip and duties", "Lineitem name", "Tip", "Lineitem requires shipping", "false"),
@@ -130,7 +132,8 @@ func TestShopifyOrdersKeepTheirTotalsMoneyAndUnits(t *testing.T) {
 		},
 		{
 			`{"status": "shipped", "amount_paid": 2400, "amount_refunded": 500, "amount_unrecorded": 0, "attention": []}`,
-			[]shopifyRow{shopifyOrder("goodwill", "Financial Status", "partially_refunded", "Refunded Amount", "5.00", "Fulfillment Status", "fulfilled")},
+			[]shopifyRow{shopifyOrder("goodwill", "Financial Status", "partially_refunded",
+				"Refunded Amount", "5.00", "Fulfillment Status", "fulfilled")},
 		},
 		{
 			`{"status": "cancelled", "amount_paid": 2400, "amount_refunded": 2400, "attention": []}`,
@@ -142,7 +145,8 @@ func TestShopifyOrdersKeepTheirTotalsMoneyAndUnits(t *testing.T) {
 		},
 		{`{"status": "cancelled", "refund_due": 2400}`, []shopifyRow{shopifyOrder("cancelled", "Cancelled at", when)}},
 		{
-			`{"created_at": "2024-03-05T04:30:00.000000Z", "metadata": {"notes": "Ring\ntwice"}, "contact": {"name": "Zoë", "email": "zoe@example.com",
+			`{"created_at": "2024-03-05T04:30:00.000000Z", "metadata": {"notes": "Ring\ntwice"},
+			"contact": {"name": "Zoë", "email": "zoe@example.com",
 			"shipping_address": {"postal_code": "01067", "country": "DE", "phone": "+49 351 123"}}}`,
 			[]shopifyRow{shopifyOrder("contact", "Email", "zoe@example.com", "Shipping Name", "Zoë", "Shipping Zip", "'01067",
 				"Shipping Country", "DE", "Shipping Phone", "'+49 351 123", "Notes", "Ring\ntwice")},

@@ -20,7 +20,8 @@ func TestEachFormOfStockFileGivesTheSameCounts(t *testing.T) {
 			"a column each": variant + "Bonn,Graz,Shop\nmug,Mug,Size,S,'007,,,11,-1,not stocked\ncap,Cap,Size,S,,,,3,3,3\n",
 			"one SKU twice": variant + "Bonn\nmug,Mug,Size,S,007,,,4\nmug,Mug,Size,L,007,,,6\n",
 			"all states":    variant + "Location,Committed,Available,On hand\nmug,Mug,Size,S,007,,,Bonn,9,1,10\nmug,Mug,Size,S,007,,,Graz,0,2,2\n",
-			"with bins": variant + "Location,Bin name,Available (not editable),On hand (current),On hand (new)\nmug,Mug,Size,S,007,,,Bonn,A1,1,1,9\n" +
+			"with bins": variant + "Location,Bin name,Available (not editable),On hand (current),On hand (new)\n" +
+				"mug,Mug,Size,S,007,,,Bonn,A1,1,1,9\n" +
 				"mug,Mug,Size,S,007,,,Graz,,3,3,\ntea,Tea,Size,S,TEA,,,Graz,,not stocked,not stocked,\n",
 		} {
 			t.Log(form)
@@ -50,7 +51,7 @@ func TestAStockImportLeavesTrackedSKUsAloneUnlessItRecounts(t *testing.T) {
 func TestABadRowKeepsItsWholeSKUOutOfStock(t *testing.T) {
 	t.Parallel()
 	c := harness.Start(t, harness.SQLite, harness.Options{})
-	const file = "SKU,Location,Quantity\nMUG,Bonn,5\nMUG,Graz,1.5\nTEA,Bonn,1\nTEA,Bonn,1\nCAP,Bonn,-1\nPEN,Bonn,\n,Bonn,3\nINK,Bonn,4\n"
+	const file = "SKU,Location,Quantity\nMUG,Bonn,5\nMUG,Graz,1.5\nTEA,Bonn,1\nTEA,Bonn,2\nCAP,Bonn,-1\nPEN,Bonn,\n,Bonn,3\nINK,Bonn,4\n"
 	refused := runImport(c, "stock", file)
 	assert.Equal(t, 1, refused.Code)
 	assert.Equal(t, `row 3: Quantity is "1.5": it must be a whole number
@@ -62,5 +63,6 @@ row 8: SKU is "": it must not be blank
 	assert.Empty(t, c.Admin().All("/stock"))
 	mustImport(t, c, "stock", file, "--skip-invalid")
 	assert.Equal(t, []string{"INK"}, harness.Strs(c.Admin().All("/stock"), "sku"))
+	assert.Contains(t, runImport(c, "stock", "SKU,Qty,Name\nMUG,1,\"Mug\nTEA,2,Tea\n").Stdout, "row 2: Name seems to hold the next rows")
 	assert.Contains(t, runImport(c, "stock", "SKU,Stock,Quantity\nMUG,1,2\n").Stderr, "may each be the quantity")
 }

@@ -105,7 +105,10 @@ func TestAnImportListsEveryFaultAndStoresNothing(t *testing.T) {
 		for i, bad := range [][2]string{
 			{pastOrderLine("good", "cart", ""), `the order "good" is in row 1 too`},
 			{changed(`"bank", "external_id": "tx"`, `"BANK", "external_id": "tx-good "`), `the BANK payment "tx-good" is in row 1 too`},
-			{pastOrderLine("new", "paid", paidBy("tx-old")), `the bank payment "tx-old" cannot be stored: Payment 1 has this provider and external_id.`},
+			{
+				pastOrderLine("new", "paid", paidBy("tx-old")),
+				`the bank payment "tx-old" cannot be stored: Payment 1 has this provider and external_id.`,
+			},
 			{changed("paid", "sent"), "status must be one of: cart, pending_payment, paid, cancelled, shipped, delivered"},
 			{changed("2024", "2999"), "created_at must be after 1970, and not in the future"},
 			{changed("+01:00", ""), "created_at must be an RFC 3339 time, like 2027-01-31T12:00:00Z"},

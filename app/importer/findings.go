@@ -41,7 +41,7 @@ func (l *listing) add(e rowError) {
 
 // fault lists each thing that err says is wrong. row is for an error that does not name its own.
 func (f *findings) fault(row int, err error) {
-	if several, ok := err.(interface{ Unwrap() []error }); ok { //nolint:errorlint // it is taken apart
+	if several, ok := err.(interface{ Unwrap() []error }); ok {
 		for _, err := range several.Unwrap() {
 			f.fault(row, err)
 		}
@@ -60,12 +60,12 @@ func (f *findings) fault(row int, err error) {
 	}
 }
 
-func (f *findings) print(out io.Writer) {
-	f.notes.print(out, "note: ", "notes")
-	f.faults.print(out, "", "errors")
+func (f *findings) write(out io.Writer) {
+	f.notes.write(out, "note: ", "notes")
+	f.faults.write(out, "", "errors")
 }
 
-func (l *listing) print(out io.Writer, prefix, plural string) {
+func (l *listing) write(out io.Writer, prefix, plural string) {
 	slices.SortStableFunc(l.first, func(a, b rowError) int { return cmp.Compare(a.row, b.row) })
 	for _, e := range l.first {
 		fmt.Fprintln(out, prefix+e.Error())

@@ -11,10 +11,8 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"time"
 
 	"orderd/internal/events"
-	"orderd/internal/pace"
 	"orderd/internal/store"
 	"orderd/orders"
 	"orderd/workflow"
@@ -25,8 +23,6 @@ const (
 	// for about as long as one of a busy server's own commits.
 	batchSize  = 256
 	batchBytes = 1 << 20
-	// breather follows each commit on SQLite, which has no queue for its write lock: a server gets it only if it is free at a try.
-	breather = 2 * time.Millisecond
 )
 
 // Job is an import of one file.
@@ -112,20 +108,9 @@ func (r *run) check(ctx context.Context, s steps) (err error) {
 	} else {
 		err = s.check(ctx, nil)
 	}
-	r.found.print(r.Out)
+	r.found.write(r.Out)
 	if err == nil && r.found.faults.count > 0 && !r.SkipInvalid {
 		err = errors.New("nothing was stored: fix the rows above, or give --skip-invalid to store the rest")
 	}
 	return err
-}
-
-// commit is one write of the second step.
-func commit(ctx context.Context, db *store.DB, write func(*store.Tx) error) error {
-	if err := db.Write(ctx, write); err != nil {
-		return err
-	}
-	if !db.Shared() {
-		pace.Sleep(ctx, breather)
-	}
-	return ctx.Err()
 }

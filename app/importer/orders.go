@@ -86,7 +86,7 @@ func (im *orderImport) save(ctx context.Context, db *store.DB) error {
 	group.Go(func() error {
 		for batch := range batches {
 			var fresh []*pastOrder
-			if err := commit(ctx, db, func(tx *store.Tx) (err error) {
+			if err := db.WriteBulk(ctx, func(tx *store.Tx) (err error) {
 				fresh, err = insert(tx, importer, im.by, batch)
 				return err
 			}); err != nil {

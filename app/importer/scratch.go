@@ -61,7 +61,7 @@ func explainScratch(err error) error {
 
 // see notes that a row has key. It returns the row that had it before, or 0.
 func (s *scratch) see(key string, row int) (earlier int, _ error) {
-	result, err := s.insertSeen.Exec(key, row)
+	result, err := s.insertSeen.Exec(key, row) //nolint:noctx // it takes microseconds
 	if err != nil {
 		return 0, explainScratch(err)
 	}
@@ -77,7 +77,7 @@ func (s *scratch) shelve(name string, value any) error {
 	if err := gob.NewEncoder(&encoded).Encode(value); err != nil {
 		return err
 	}
-	_, err := s.Tx.Exec(`INSERT INTO shelved (name, value) VALUES (?, ?)`, name, encoded.Bytes()) //nolint:noctx // it takes microseconds
+	_, err := s.Exec(`INSERT INTO shelved (name, value) VALUES (?, ?)`, name, encoded.Bytes()) //nolint:noctx // it takes microseconds
 	return explainScratch(err)
 }
 

@@ -60,7 +60,8 @@ func (s *shopifyOrder) item(row cells) api.LineInput {
 	case status == "fulfilled":
 		line.Shipped = quantity
 	case status == "partial" || (status == "" && strings.HasPrefix(s.word(s.own, "fulfillment status"), "partial")):
-		s.notes = append(s.notes, atRow(row.Row, "the file does not say how many of %.60q have shipped, so none count; record that shipment", name))
+		s.notes = append(s.notes,
+			atRow(row.Row, "the file does not say how many of %.60q have shipped, so none count; record that shipment", name))
 	case status != "" && !slices.Contains(unshipped, status):
 		s.fail(row, "lineitem fulfillment status", "it must be one of: fulfilled, partial, %s", strings.Join(unshipped, ", "))
 	}

@@ -26,9 +26,10 @@ type stockImport struct {
 
 // count is all that the file has of one SKU.
 type count struct {
-	Rowid, Units int64
-	SKU          string
-	Row          int
+	Rowid int64  `db:"rowid"`
+	SKU   string `db:"sku"`
+	Units int64  `db:"units"`
+	Row   int    `db:"row"`
 }
 
 // Stock imports counts of stock. It leaves the SKUs that are tracked already as they are, unless recount is set.
@@ -112,7 +113,7 @@ func (im *stockImport) save(ctx context.Context, db *store.DB) error {
 		}
 		for batch := range slices.Chunk(items, batchSize) {
 			var adjusted []stock.Item
-			if err := commit(ctx, db, func(tx *store.Tx) (err error) {
+			if err := db.WriteBulk(ctx, func(tx *store.Tx) (err error) {
 				if adjusted, err = im.wanted(tx.Reader, batch); len(adjusted) > 0 && err == nil {
 					_, err = survey.Adjust(tx, im.by, stock.Request{Items: adjusted, Reason: new("import")})
 				}

@@ -44,7 +44,7 @@ func (r *run) openTable(key string) (*table, error) {
 	for _, separator := range ",;\t|" {
 		from, text := r.open()
 		t := &table{source: from, csv: csv.NewReader(text)}
-		// A quote inside a cell, as in 12" Pizza, is taken as it is. One that swallows cells shows in their number.
+		// A quote inside a cell, as in 12" Pizza, is taken as it is. checkShape finds one that is not closed.
 		t.csv.Comma, t.csv.FieldsPerRecord, t.csv.LazyQuotes = separator, -1, true
 		t.csv.TrimLeadingSpace = separator != '\t'
 		for range maxTitleRows {
@@ -132,11 +132,21 @@ func (t *table) checkShape(row cells) error {
 			counted(len(row.Values), "cell"), width)
 	}
 	for i, value := range row.Values {
-		if value != "" && (!utf8.ValidString(value) || strings.ContainsRune(value, 0)) {
+		switch {
+		case value == "":
+		case !utf8.ValidString(value) || strings.ContainsRune(value, 0):
 			return atRow(row.Row, "%s is not UTF-8 text; save the file as CSV UTF-8", t.header[i])
+		case t.holdsRows(value):
+			return atRow(row.Row, "%s seems to hold the next rows; look for a quote that is not closed", t.header[i])
 		}
 	}
 	return nil
+}
+
+// holdsRows reports whether a cell has a further line, and enough separators after that line's start for a whole row.
+func (t *table) holdsRows(value string) bool {
+	_, rest, several := strings.Cut(value, "\n")
+	return several && strings.Count(rest, string(t.csv.Comma)) >= len(t.header)-1
 }
 
 // reading takes values from the rows of a table, and collects what is wrong with them.
@@ -147,7 +157,8 @@ type reading struct {
 }
 
 func (r *reading) fail(row cells, column, format string, args ...any) {
-	r.faults = append(r.faults, atRow(row.Row, "%s is %.60q: %s", r.header[r.columns[column]], r.cell(row, column), fmt.Sprintf(format, args...)))
+	heading, why := r.header[r.columns[column]], fmt.Sprintf(format, args...)
+	r.faults = append(r.faults, atRow(row.Row, "%s is %.60q: %s", heading, r.cell(row, column), why))
 }
 
 func (r *reading) err() error { return errors.Join(r.faults...) }

@@ -74,7 +74,7 @@ func (r *reading) number(row cells, column string, decimals int) int64 {
 func (r *reading) code(row cells, column string) string {
 	text := r.cell(row, column)
 	if strings.Contains(text, "E+") && shortened.MatchString(text) {
-		r.fail(row, column, "a spreadsheet has cut its digits off; use the file as it was exported")
+		r.fail(row, column, "a spreadsheet has cut its digits off and added an exponent; use the file as it was exported")
 		return ""
 	}
 	if len(text) > 1 && text[0] == '\'' && strings.ContainsRune("+-0123456789", rune(text[1])) {

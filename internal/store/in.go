@@ -13,7 +13,7 @@ const maxIn = 512
 func SelectIn[Row, V any](from Reader, query string, values []V, before ...any) (rows []Row, _ error) {
 	for some := range slices.Chunk(values, maxIn) {
 		// The last value is repeated up to a power of two, because each distinct query is prepared and kept.
-		args := make([]any, 1<<bits.Len(uint(len(some)-1))) //nolint:gosec // it is not negative
+		args := make([]any, 1<<bits.Len(uint(len(some)-1)))
 		for i := range args {
 			args[i] = some[min(i, len(some)-1)]
 		}
