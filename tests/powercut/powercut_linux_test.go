@@ -20,8 +20,11 @@ var (
 	seed = flag.Uint64("seed", 1, "the seed of the cuts and of their damage")
 )
 
-// maxCalls is how many writes and syncs may pass before a cut. It spans some commits, or a checkpoint and the WAL's new start.
+// maxCalls is how many writes and syncs may pass before a cut. It spans some commits.
 const maxCalls = 1200
+
+// The moments from which the shim counts calls. At newWAL, commits begin to overwrite the old frames.
+const now, checkpoint, newWAL = 0, 1, 2
 
 func openShop(t *testing.T, env ...string) *shop {
 	t.Helper()
@@ -37,13 +40,10 @@ func openShop(t *testing.T, env ...string) *shop {
 
 // cut runs the load into a power cut, and starts the server again. It returns how many changes of the database's file
 // and of the WAL were not synced, and what is wrong with the shop.
-func (s *shop) cut(t *testing.T, random *rand.Rand, checkpoint bool) (inDatabase, inWAL int, _ error) {
+func (s *shop) cut(t *testing.T, random *rand.Rand, from int) (inDatabase, inWAL int, _ error) {
 	t.Helper()
-	orders := fmt.Sprint(random.IntN(maxCalls), " 0")
-	if checkpoint {
-		// Half of these come early, because the checkpoint of a small database is soon over.
-		orders = fmt.Sprint(1+random.IntN([]int{50, maxCalls}[random.IntN(2)]), " 1")
-	}
+	// Half of the cuts come early, because the first calls after a moment are the ones that differ.
+	orders := fmt.Sprint(random.IntN([]int{20, maxCalls}[random.IntN(2)]), " ", from)
 	require.NoError(t, os.Rename(s.WriteFile("next.cut", orders), s.DB+".cut"))
 	changed := s.work(t)
 	s.Node(0).Wait()
@@ -67,7 +67,7 @@ func TestNoAcknowledgedWriteIsLostInAPowerCut(t *testing.T) {
 	s, random := openShop(t), rand.New(rand.NewPCG(*seed, 0))
 	inCheckpoints, inCommits := 0, 0
 	for i := range *cuts {
-		inDatabase, inWAL, err := s.cut(t, random, i%3 == 2)
+		inDatabase, inWAL, err := s.cut(t, random, []int{now, checkpoint, newWAL, now}[i%4])
 		require.NoError(t, err, "cut %d of seed %d", i+1, *seed)
 		inCheckpoints, inCommits = inCheckpoints+min(inDatabase, 1), inCommits+min(inWAL, 1)
 	}
@@ -84,7 +84,7 @@ func TestAServerThatDoesNotSyncIsCaught(t *testing.T) {
 	s, random := openShop(t, "POWERCUT_NO_SYNC=1"), rand.New(rand.NewPCG(*seed, 0))
 	var err error
 	for i := 0; i < 10 && err == nil; i++ {
-		_, _, err = s.cut(t, random, false)
+		_, _, err = s.cut(t, random, now)
 	}
 	require.Error(t, err)
 	t.Log(err)

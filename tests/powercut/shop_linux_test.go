@@ -71,7 +71,8 @@ func (s *shop) buy(client harness.Client, note func(promise)) bool {
 		return false
 	}
 	note(promise{path: "/transfers/" + strconv.Itoa(credit.Int("id"))})
-	created := client.Post("/orders", `{"currency": "EUR", "customer_id": "ann", "lines": [{"name": "Mug", "quantity": 1, "unit_price": 100}]}`)
+	const cart = `{"currency": "EUR", "customer_id": "ann", "lines": [{"name": "Mug", "quantity": 1, "unit_price": 100}]}`
+	created := client.Post("/orders", cart)
 	if !answered(created) {
 		return false
 	}

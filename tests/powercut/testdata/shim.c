@@ -3,7 +3,7 @@
 // It follows the database, $POWERCUT_DB, and its WAL. Beside each it keeps NAME.undo: the file's size at its last sync,
 // then the offset, length and earlier bytes of every change since. disk_test.go reads that.
 //
-// $POWERCUT_DB.cut arms it with two numbers: how many calls to let pass, and whether to count only from a checkpoint on.
+// $POWERCUT_DB.cut arms it with two numbers: how many calls to let pass, and from which moment to count them.
 // With $POWERCUT_NO_SYNC set, a sync does nothing, as under PRAGMA synchronous = OFF.
 #define _GNU_SOURCE
 #include <fcntl.h>
@@ -19,10 +19,11 @@
 #include <unistd.h>
 
 enum { OTHER = -1, DATABASE, WAL };
+enum { NOW, CHECKPOINT, NEW_WAL };
 
 static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
 static int undo[2] = {-1, -1};
-static int calls_left = -1, awaits_checkpoint;
+static int calls_left = -1, awaited;
 
 static int kind_of(int fd) {
     const char *db = getenv("POWERCUT_DB");
@@ -64,7 +65,7 @@ static void arm(void) {
     snprintf(path, sizeof path, "%s.cut", getenv("POWERCUT_DB"));
     FILE *orders = fopen(path, "r");
     if (orders == NULL) return;
-    if (fscanf(orders, "%d %d", &calls_left, &awaits_checkpoint) != 2) abort();
+    if (fscanf(orders, "%d %d", &calls_left, &awaited) != 2) abort();
     fclose(orders);
 }
 
@@ -81,8 +82,8 @@ static int enter(int fd) {
     }
     if (calls_left < 0) arm();
     if (calls_left < 0) return kind;
-    if (kind == DATABASE) awaits_checkpoint = 0;
-    if (!awaits_checkpoint && calls_left-- == 0) {
+    if (kind == DATABASE && awaited == CHECKPOINT) awaited = NOW;
+    if (awaited == NOW && calls_left-- == 0) {
         kill(getpid(), SIGKILL);
         for (;;) pause();
     }
@@ -97,6 +98,7 @@ static long leave(long result) {
 ssize_t pwrite64(int fd, const void *bytes, size_t length, off64_t offset) {
     int kind = enter(fd);
     if (kind != OTHER) note_change(kind, fd, offset, length);
+    if (kind == WAL && offset == 0 && awaited == NEW_WAL) awaited = NOW;
     return leave(syscall(SYS_pwrite64, fd, bytes, length, offset));
 }
 
