@@ -70,9 +70,26 @@ export interface Payment {
   currency: string;
   refunded: number;
   created_at: string;
+  occurred_at: string;
+  reversed_at: string | null;
+  claimed_order: string | null;
+  dispute: "open" | "won" | "lost" | null;
+  mismatch: string | null;
 }
 
-export interface Refund { id: number; amount: number; reason: string | null; created_at: string }
+export interface Refund {
+  id: number;
+  payment_id: number;
+  kind: "refund" | "store_credit" | "chargeback";
+  wallet_id: number | null;
+  amount: number;
+  currency: string;
+  reason: string | null;
+  occurred_at: string;
+  reversed_at: string | null;
+}
+
+export interface PendingPayment { id: number; provider: string; external_id: string; amount: number; currency: string; expires_at: string; created_at: string }
 
 export interface Wallet { id: number; customer_id: string; currency: string; balance: number }
 

@@ -5,7 +5,7 @@ import { askAbout } from "./ask-about.js";
 import { money, parseMoney } from "./format.js";
 import { Field } from "./forms.js";
 import { AmountField } from "./money-fields.js";
-import { RefundButton } from "./refund.js";
+import { RefundButtons } from "./refund.js";
 import { api, may } from "./session.js";
 import { Card, html, time } from "./ui.js";
 
@@ -32,11 +32,11 @@ export function Payments({ order, payments }) {
             <p>${payment.wallet_id ? html`<a href="#/wallets/${payment.wallet_id}">Wallet #${payment.wallet_id}</a>` : payment.provider}</p>
             <small class="muted">${payment.external_id && `${payment.external_id} · `}${time(payment.created_at)}</small>
           </div>
-          <div class="row end"><${RefundButton} payment=${payment} order=${order} /><strong class="number">${money(payment.amount, payment.currency)}</strong></div>
+          <div class="row end"><${RefundButtons} payment=${payment} order=${order} /><strong class="number">${money(payment.amount, payment.currency)}</strong></div>
           ${payment.refunds.map((refund) => html`
             <div class="refund">
               <p>Refund${refund.reason && `: ${refund.reason}`}</p>
-              <small class="muted">${time(refund.created_at)}</small>
+              <small class="muted">${time(refund.occurred_at)}</small>
             </div>
             <span class="number">${money(-refund.amount, payment.currency)}</span>`)}
         </div>`)}
