@@ -54,7 +54,8 @@ func TestMoneyFormulas(t *testing.T) {
 		}
 		derived := o
 		derived.deriveAmounts()
-		assert.Equal(t, c.want, figures{derived.AmountDue, derived.RefundDue, o.covered(), o.holdsProviderMoney(), derived.raised(c.editable)}, name)
+		got := figures{derived.AmountDue, derived.RefundDue, o.covered(), o.holdsProviderMoney(), derived.raised(c.editable)}
+		assert.Equal(t, c.want, got, name)
 		for _, p := range c.payments {
 			o.Count(p, -1)
 		}

@@ -56,7 +56,7 @@ func installationOf(ctx context.Context, db *store.DB) (string, error) {
 				return err
 			}
 			sum := sha256.Sum256([]byte(seed))
-			number = int64(binary.BigEndian.Uint64(sum[:]) >> 13) //nolint:gosec // 51 bits, which are ten characters
+			number = int64(binary.BigEndian.Uint64(sum[:]) >> 13) // 51 bits, which are ten characters
 			return tx.Exec(`INSERT INTO counters (name, value) VALUES ('installation', ?)`, number)
 		})
 	}

@@ -74,7 +74,9 @@ func Import(tx *store.Tx, o *orders.Order, past []Past) ([]*Payment, error) {
 
 func importRefunds(tx *store.Tx, p *Payment, refunds []PastRefund) error {
 	for _, past := range refunds {
-		r := Refund{Kind: kindRefund, Amount: past.Amount, ExternalID: past.ExternalID, OccurredAt: past.OccurredAt, Reported: p.Provider == Stripe}
+		r := Refund{
+			Kind: kindRefund, Amount: past.Amount, ExternalID: past.ExternalID, OccurredAt: past.OccurredAt, Reported: p.Provider == Stripe,
+		}
 		if err := r.insert(tx, p); err != nil {
 			return err
 		}

@@ -113,7 +113,9 @@ func (b book) followPayment(t *trail, before *Statement) error {
 			return nil
 		}
 		received := t.said.Received
-		p = &Payment{Provider: Stripe, ExternalID: &t.externalID, Amount: received.Amount, Currency: received.Currency, OccurredAt: received.At.time()}
+		p = &Payment{
+			Provider: Stripe, ExternalID: &t.externalID, Amount: received.Amount, Currency: received.Currency, OccurredAt: received.At.time(),
+		}
 	}
 	if b.order != nil && p.OrderID == nil && !b.fits(p.Amount, p.Currency) {
 		b.order = nil // the money has arrived all the same
@@ -150,7 +152,7 @@ func (b book) disagree(p *Payment, sentence string) error {
 		sentence = *p.Mismatch + " " + sentence
 	}
 	b.tx.OnCommit(func() {
-		slog.Warn("an event of Stripe's disagrees with the payment that is stored", //nolint:noctx // the write outlives its request
+		slog.Warn("an event of Stripe's disagrees with the payment that is stored",
 			"request_id", b.call.RequestID, "payment", p.ID, "external_id", *p.ExternalID, "mismatch", sentence)
 	})
 	if b.order != nil {

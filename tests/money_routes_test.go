@@ -5,7 +5,8 @@ var _ = addRoutes(map[string]routeRow{
 	"GET /refunds":                                  {"/refunds", "", readers},
 	"POST /payments/{id}/refunds/{refund}/reversal": {"/payments/$payment/refunds/$refund/reversal", `{"reason": "Typo"}`, "backend support"},
 	"POST /transfers/{id}/reversal":                 {"/transfers/$transfer/reversal", "", "backend support"},
-	"POST /orders/{id}/dismissals":                  {"/orders/$underpaid/dismissals", `{"flag": "underpaid", "reason": "Waived"}`, "backend support"},
+
+	"POST /orders/{id}/dismissals": {"/orders/$underpaid/dismissals", `{"flag": "underpaid", "reason": "Waived"}`, "backend support"},
 
 	"POST /orders/{id}/pending-payments":             {"/orders/$order/pending-payments", oneCentByBank, "backend"},
 	"GET /orders/{id}/pending-payments":              {"/orders/$order/pending-payments", "", readers},

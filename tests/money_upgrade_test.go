@@ -73,12 +73,14 @@ func TestAnOrderOfFormat1WithTwentyThousandPaymentsCanBeCancelled(t *testing.T) 
 	harness.EachSetup(t, bothEngines, func(t *testing.T, setup harness.Setup) {
 		const many = `WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 20000) `
 		c := shopOfFormat1(t, setup)
-		c.Exec(many + `INSERT INTO payments (order_id, provider, wallet_id, amount, currency, created_at) SELECT 12, 'wallet', 2, 1, 'EUR', 1 FROM n`)
+		c.Exec(many + `INSERT INTO payments (order_id, provider, wallet_id, amount, currency, created_at)
+			SELECT 12, 'wallet', 2, 1, 'EUR', 1 FROM n`)
 		c.Exec(`UPDATE orders SET amount_paid = 20000 WHERE id = 12`)
 		c.StartAll()
 		before := c.Admin().Get("/wallets/2").Int("balance")
 		c.Admin().Post("/orders/12/apply/cancel", nil).Want(200).Has(`{"amount_refunded": 20000, "refund_due": 0, "version": 20003}`)
 		c.Admin().Get("/wallets/2").Has(harness.M{"balance": before + 20000})
-		assert.Equal(t, 20000, c.QueryInt(`SELECT sum(r.amount) FROM refunds r JOIN payments p ON p.id = payment_id AND order_id = 12 AND refunded = 1`))
+		assert.Equal(t, 20000, c.QueryInt(`SELECT sum(r.amount) FROM refunds r
+			JOIN payments p ON p.id = payment_id AND order_id = 12 AND refunded = 1`))
 	})
 }

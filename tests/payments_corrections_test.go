@@ -83,7 +83,8 @@ func storeCreditIsGivenAndTakenBack(t *testing.T, c *harness.Cluster) {
 	customer, wallet := newPurse(c, 0)
 	order := c.Order("pending_payment", costing(4400), harness.M{"customer_id": customer})
 	payment := bankPays(c, order, 4400)
-	credit := storeCredit(c, payment, wallet, 1200).Want(201).Has(harness.M{"kind": "store_credit", "wallet_id": harness.ID(wallet)}).Location()
+	credit := storeCredit(c, payment, wallet, 1200).Want(201).
+		Has(harness.M{"kind": "store_credit", "wallet_id": harness.ID(wallet)}).Location()
 	c.Admin().Post(order+"/apply/cancel", nil).Want(200).Has(`{"amount_refunded": 1200, "refund_due": 3200}`)
 	reverse(c, payment).Problem(422, "not-refundable")
 

@@ -74,7 +74,9 @@ func stripeRefundFails(t *testing.T, c *harness.Cluster) {
 		p.now, p.old = time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC).Unix(), i%2 == 0
 		later := p.after(86400)
 		r := later.newRefund(2400)
-		events := []string{later.refund("refund.created", r, "succeeded"), later.refunded(2400), later.after(86400).refund("refund.failed", r, "failed")}
+		events := []string{
+			later.refund("refund.created", r, "succeeded"), later.refunded(2400), later.after(86400).refund("refund.failed", r, "failed"),
+		}
 		stripeSends(t, c, p.succeeded())
 		for _, next := range slices.Concat(arrival, arrival) {
 			stripeSends(t, c, events[next])
@@ -92,7 +94,8 @@ func stripePartOfATotalFails(t *testing.T, c *harness.Cluster) {
 	order := c.Order("pending_payment")
 	p := intentFor(c, order, 2400)
 	first, second := p.newRefund(400), p.newRefund(600)
-	stripeSends(t, c, p.succeeded(), p.refunded(1000), p.refund("refund.created", first, "succeeded"), p.refund("refund.created", second, "succeeded"))
+	stripeSends(t, c, p.succeeded(), p.refunded(1000),
+		p.refund("refund.created", first, "succeeded"), p.refund("refund.created", second, "succeeded"))
 	c.Admin().Get(order).Has(`{"amount_refunded": 1000, "version": 5}`)
 	stripeSends(t, c, p.after(60).refund("refund.failed", first, "failed"), p.refunded(1000))
 	c.Admin().Get(stripePaymentOf(c, p) + "/refunds").Has(harness.M{"data": []harness.M{{"external_id": second.id, "amount": 600}}})
