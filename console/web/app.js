@@ -5,7 +5,7 @@ import { keepFocusOnPage } from "./focus.js";
 import { Field, Form } from "./forms.js";
 import { useAnswering, useListener, useStream } from "./live.js";
 import { Problem } from "./orderd.js";
-import { SECTIONS } from "./routes.js";
+import { homeOf, SECTIONS } from "./routes.js";
 import { forgetToken, hasUnsavedWork, isOutdated, may, me, savedToken, signIn, signOut } from "./session.js";
 import { trails } from "./table.js";
 import { Empty, Heading, html, lastSeen } from "./ui.js";
@@ -18,10 +18,10 @@ function Console() {
   useListener(window, "hashchange", () => setHash(location.hash));
 
   const sections = SECTIONS.filter((section) => may(section.needs));
-  const [, path = sections[0].path, id, search] = /^#\/([^/?]+)(?:\/(\d+|new))?(?:\?(.*))?$/.exec(hash) ?? [];
+  const [, path = homeOf(me.role), id, search] = /^#\/([^/?]+)(?:\/(\d+|new))?(?:\?(.*))?$/.exec(hash) ?? [];
   const current = sections.find((section) => section.path === path);
   const Page = (id ? current?.one : current?.list) ?? Nowhere;
-  if (!id) lastSeen.set(`#/${path}`, hash || "#/");
+  if (!id) lastSeen.set(`#/${path}`, hash.startsWith(`#/${path}`) ? hash : `#/${path}`);
 
   // What loading a page would do: start at the top, with the keyboard in the content.
   useEffect(() => {
@@ -31,27 +31,40 @@ function Console() {
 
   return html`
     <div class="shell">
-      <header class="sidebar">
-        <a class="brand" href="#/"><img src="icon.svg" alt="" />orderd</a>
-        <nav aria-label="Sections">
-          ${sections.map((section) => section.label && html`
-            <a href="#/${section.path}" onClick=${() => trails.clear()} aria-current=${section === current ? "page" : undefined}>
-              <svg class="icon" viewBox="0 0 20 20" aria-hidden="true"><path d=${section.icon} /></svg>${section.label}
-            </a>`)}
-        </nav>
-        <div class="account">
-          <${Connection} />
-          <a class="roomy" href="/docs">API reference</a>
-          <span class="roomy who"><strong>${me.actor}</strong> ${me.actor !== me.role && html`<span class="muted">${me.role}</span>`}</span>
-          <button class="small" onClick=${confirmSignOut}>Sign out</button>
-        </div>
-      </header>
+      <${Sidebar} sections=${sections} current=${current} />
       <main class="stack" tabindex="-1">
         <${Announcements} />
         <${Unanswered} />
         <${Page} key="${path}/${id}" id=${id} query=${Object.fromEntries(new URLSearchParams(search))} />
       </main>
     </div>`;
+}
+
+/** On a phone, the sections fold away behind a button. @param {{sections: typeof SECTIONS, current?: typeof SECTIONS[0]}} props */
+function Sidebar({ sections, current }) {
+  const [open, setOpen] = useState(false);
+  const choose = () => {
+    trails.clear();
+    setOpen(false);
+  };
+  return html`
+    <header class="sidebar ${open ? "open" : ""}">
+      <a class="brand" href="#/" onClick=${choose}><img src="icon.svg" alt="" />orderd</a>
+      <button class="small menu" aria-expanded=${open} onClick=${() => setOpen(!open)}>Menu</button>
+      <nav aria-label="Sections">
+        ${sections.map((section) => section.label && html`
+          ${section.apart && html`<hr />`}
+          <a href="#/${section.path}" onClick=${choose} aria-current=${section === current ? "page" : undefined}>
+            <svg class="icon" viewBox="0 0 20 20" aria-hidden="true"><path d=${section.icon} /></svg>${section.label}
+          </a>`)}
+      </nav>
+      <div class="account">
+        <${Connection} />
+        <a class="roomy" href="/docs">API reference</a>
+        <span class="roomy who"><strong>${me.actor}</strong> ${me.actor !== me.role && html`<span class="muted">${me.role}</span>`}</span>
+        <button class="small" onClick=${confirmSignOut}>Sign out</button>
+      </div>
+    </header>`;
 }
 
 /** Apart from the page, because drawing that again would put a half-typed filter back to what the address says. */
@@ -119,7 +132,7 @@ function showSignIn(cause) {
 
 // The second half of a double click would land on whatever the first half has put under the pointer.
 addEventListener("click", (event) => {
-  if (event.detail < 2 || !(/** @type {Element} */ (event.target).closest("button:not(nav *), a"))) return;
+  if (event.detail < 2 || !(/** @type {Element} */ (event.target).closest("button:not(nav *, .menu), a:not(.months *)"))) return;
   event.preventDefault();
   event.stopPropagation();
 }, { capture: true });

@@ -1,6 +1,6 @@
 // How each type of event reads in a history.
 /** @import { OrderdEvent } from "./orderd.js" */
-import { words } from "./format.js";
+import { money, words } from "./format.js";
 import { MONEY_SENTENCES } from "./money-words.js";
 import { PARCEL_SENTENCES } from "./parcel-words.js";
 
@@ -21,6 +21,9 @@ const SENTENCES = {
   "order.created": () => "Created",
   "order.updated": changedMembers,
   "order.transitioned": (data) => `${words(data.transition)}: ${words(data.from)} → ${words(data.to)}`,
+  "order.noted": (data) => (data.text === null ? "Left a note, which was erased" : "Left a note"),
+  "order.imported": (data) => `Imported as ${words(data.status).toLowerCase()}, with ${money(data.amount_paid, data.currency)} of ${money(data.total, data.currency)} paid`,
+  "order.erased": () => "Erased the person’s details",
 
   ...MONEY_SENTENCES,
   ...PARCEL_SENTENCES,

@@ -1,6 +1,10 @@
-// Whose an order is, and its reference, times and metadata.
+// Whose an order is, how to reach them, and its reference, times, metadata and notes.
 /** @import { Order } from "./api" */
 import { askAbout } from "./ask-about.js";
+import { editContact } from "./contact-form.js";
+import { ContactFacts } from "./contact.js";
+import { localTime } from "./days.js";
+import { eraseGuest } from "./erase.js";
 import { Field } from "./forms.js";
 import { changedNames } from "./order-form.js";
 import { may } from "./session.js";
@@ -9,17 +13,28 @@ import { Card, Facts, href, html, time } from "./ui.js";
 /** @param {{order: Order}} props */
 export function Details({ order }) {
   const facts = {
-    Customer: order.customer_id && html`<a href=${href("/orders", { search: `customer:${order.customer_id}` })}>${order.customer_id}</a>`,
+    Customer: customerOf(order),
     Reference: order.reference,
     Created: time(order.created_at),
     "Times out": order.due_at && time(order.due_at),
   };
-  const edit = may("editDetails") && html`<button class="small" onClick=${() => editDetails(order)}>Edit details</button>`;
+  const editable = may("editDetails");
   return html`
-    <${Card} title="Details" action=${edit}>
+    <${Card} title="Contact" action=${editable && html`<button class="small" onClick=${() => editContact(order)}>Edit contact</button>`}>
+      <${ContactFacts} contact=${order.contact} />
+    <//>
+    <${Card} title="Details" action=${editable && html`<button class="small" onClick=${() => editDetails(order)}>Edit details</button>`}>
       <${Facts} facts=${facts} />
       ${Object.keys(order.metadata ?? {}).length > 0 && html`<pre class="quote">${JSON.stringify(order.metadata, null, 2)}</pre>`}
     <//>`;
+}
+
+/** A guest has no page, and so is erased from here. @param {Order} order */
+function customerOf(order) {
+  const id = order.customer_id;
+  if (id) return may("seeAllOrders") ? html`<a href=${href("/customer", { id })}>${id}</a>` : id;
+  return html`
+    <div class="row spread">Guest ${may("administer") && html`<button class="small bad" onClick=${() => eraseGuest(order)}>Erase</button>`}</div>`;
 }
 
 /** What may change in any status. @param {Order} shown */
@@ -38,10 +53,18 @@ function editDetails(shown) {
   });
 }
 
-/** A time as a datetime-local field holds it: to the minute, in the user's time zone. @param {string} at */
-function localTime(at) {
-  const date = new Date(at);
-  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toJSON().slice(0, 16);
+/** @param {{order: Order}} props */
+export function AddNote({ order }) {
+  return may("writeNotes") && html`<button class="small" onClick=${() => addNote(order)}>Add a note</button>`;
 }
 
-export const AddNote = () => null;
+/** @param {Order} shown */
+function addNote(shown) {
+  askAbout("order", shown, {
+    title: `Add a note to order #${shown.id}`,
+    confirm: "Save note",
+    body: () => html`
+      <${Field} label="Note" hint="The customer does not see its text. It cannot be changed later."><textarea name="text" rows="4" required /><//>`,
+    submit: ({ text }, write) => write.post(`/orders/${shown.id}/notes`, { text: text.trim() }),
+  });
+}

@@ -61,15 +61,15 @@ export class Conflict extends Problem {
   changedFields = this.body.changed_fields;
 }
 
-/** The workflow does not allow the transition now. */
+/** The transition or the erasure is not allowed now. */
 export class Blocked extends Problem {
   name = "Blocked";
   /** @type {{code: string, message: string}[]} */
-  blockers = this.body.blockers;
+  blockers = this.body.blockers ?? this.body.reasons;
 }
 
 /** @type {Record<string, typeof Problem>} */
-const PROBLEMS = { conflict: Conflict, "precondition-failed": Conflict, "transition-blocked": Blocked };
+const PROBLEMS = { conflict: Conflict, "precondition-failed": Conflict, "transition-blocked": Blocked, "not-erasable": Blocked };
 
 /** Makes an Idempotency-Key. It starts with the time, so that the server adds it at the end of its index, which is cheaper. */
 export function newKey() {

@@ -42,8 +42,9 @@ export function Table({ columns, rows }) {
  * @param {ComponentChildren} props.empty shown in place of a table with no rows
  * @param {Parameters<typeof useLive>[2]} [props.watch]
  * @param {(rows: any[], first: boolean, options: Options) => Promise<T[]>} [props.expand] adds to a page what the list lacks
+ * @param {[string, string]} [props.turns] the words of the buttons that turn the page
  */
-export function List({ path, query, columns, empty, watch, expand }) {
+export function List({ path, query, columns, empty, watch, expand, turns = ["Newer", "Older"] }) {
   // A cursor belongs to one filter, so another filter starts again at the first page.
   const filter = JSON.stringify([path, query]);
   const [, redraw] = useState({});
@@ -66,8 +67,8 @@ export function List({ path, query, columns, empty, watch, expand }) {
     ${data && (data.rows.length ? html`<div class="card flush"><${Table} columns=${columns} rows=${data.rows} /></div>` : empty)}
     ${(cursor || data?.next) && html`
       <nav class="row spread" aria-label="Pages of ${path.split("/").pop()}">
-        <button disabled=${!cursor} onClick=${() => turn(cursors.slice(0, -1))}>Newer</button>
+        <button disabled=${!cursor} onClick=${() => turn(cursors.slice(0, -1))}>${turns[0]}</button>
         <span class="muted">Page ${cursors.length + 1}</span>
-        <button disabled=${data && !data.next} onClick=${() => data && turn([...cursors, data.next])}>Older</button>
+        <button disabled=${data && !data.next} onClick=${() => data && turn([...cursors, data.next])}>${turns[1]}</button>
       </nav>`}`;
 }

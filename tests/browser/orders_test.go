@@ -78,44 +78,6 @@ func TestMoneyHasItsCurrencysDecimals(t *testing.T) {
 		"€90,071,992,547,409.91", "HUF\u00a090,071,992,547,409.91", "¥9,007,199,254,740,991", "KWD\u00a012.500")
 }
 
-func TestSearchFiltersPagesAndExport(t *testing.T) {
-	c := start(t, harness.Options{})
-	c.Order("paid", harness.M{"customer_id": "ada & co", "reference": "2"})
-	c.Order("cart", harness.M{"customer_id": "ada & co", "reference": "W-7"})
-	for range 25 {
-		c.Order("cart")
-	}
-	b := signIn(t, c, c.Admin(), "/orders")
-
-	b.click("Older").want(orderRows, "#2", "#1")
-	b.click("#2").see("History").back().want(orderRows, "#2", "#1").see("Page 2")
-	b.fill("Search", "ada & co").enter().want(orderRows, "#2", "#1")
-	b.visit("/orders?to=2020-01-01").click("Clear the filters").see("#27").fill("Status", "paid").want(orderRows, "#1")
-
-	b.click("#1").see("History").eval(`document.querySelector(".back").click()`)
-	b.want(orderRows, "#1")
-	saved := b.download("Export CSV", "orders.csv")
-	assert.Equal(t, 2, strings.Count(saved, "\n"), "a heading and the paid order")
-	assert.Contains(t, saved, "ada & co")
-}
-
-func TestAnExportHoldsWhatTheSearchShows(t *testing.T) {
-	c := start(t, harness.Options{})
-	c.Order("paid", harness.M{"customer_id": "ada", "reference": "W-7"})
-	c.Order("cart", harness.M{"customer_id": "W-7", "reference": "other"})
-	b := signIn(t, c, c.Admin(), "/orders")
-
-	b.fill("Search", "W-7").enter().want(orderRows, "#1").see("This is a reference")
-	saved := b.download("Export CSV", "orders.csv")
-	assert.Contains(t, saved, "ada")
-	assert.NotContains(t, saved, "other")
-	b.click("Show the customer with this id").want(orderRows, "#2")
-	b.visit("/orders?search=W-7&status=cart").see("No orders match")
-
-	b.fill("Search", "#1").enter().see("Order #1 has this number", "do not apply to it").want(orderRows)
-	b.click("Export CSV").see("nothing to export").shoot("search")
-}
-
 func TestNumbersAndBadgesStayWholeBesideLongIDs(t *testing.T) {
 	c := start(t, harness.Options{})
 	long := strings.Repeat("x", 200)
@@ -133,22 +95,23 @@ func TestEachRoleIsOfferedWhatItMayDo(t *testing.T) {
 	c.Wallet("ada", 5000)
 	order := c.Order("pending_payment", harness.M{"customer_id": "ada"})
 	c.Admin().Post(order+"/payments", harness.M{"provider": "bank", "external_id": "1", "amount": 100, "currency": "EUR"}).Want(201)
-	staff := []string{"Orders", "Wallets", "Articles", "Locks", "Health"}
+	staff := []string{"Overview", "Orders", "Needs attention", "To pack", "Stock", "Wallets", "Articles", "Locks", "Health"}
 	b := signIn(t, c, c.As("editor"), "/").want(".sidebar nav a", "Articles").see("New article")
 
 	for _, role := range []struct {
 		as                harness.Client
+		home              string
 		sections, buttons []string
 	}{
-		{c.As("backend"), staff, []string{"Pay", "Cancel", "Record a payment", "Refund", "Edit details"}},
-		{c.As("support"), staff, []string{"Cancel", "Refund", "Edit details"}},
-		{c.As("reader"), staff, nil},
-		{c.As("warehouse"), []string{"Orders"}, nil},
-		{c.Customer("ada"), []string{"Orders", "Wallets"}, []string{"Pay", "Cancel"}},
+		{c.As("backend"), "Orders", staff, []string{"Pay", "Cancel", "Record a payment", "Refund", "Edit contact", "Edit details", "Add a note"}},
+		{c.As("support"), "Orders", staff, []string{"Cancel", "Refund", "Edit contact", "Edit details", "Add a note"}},
+		{c.As("reader"), "Overview", staff, nil},
+		{c.As("warehouse"), "To pack", []string{"Orders", "To pack", "Stock"}, []string{"Add a note"}},
+		{c.Customer("ada"), "Orders", []string{"Orders", "Wallets"}, []string{"Pay", "Cancel"}},
 	} {
 		// The pages left behind stay in the browser's memory. If they kept their streams, the last would find no free connection.
 		b.do(chromedp.Navigate("about:blank"), chromedp.Navigate(c.Node(0).URL+"/console/#token="+role.as.Token)).see(role.as.Actor)
-		b.want(".sidebar nav a", role.sections...).visit(order).see("History").want(buttons, role.buttons...)
+		b.want("h1", role.home).want(".sidebar nav a", role.sections...).visit(order).see("History").want(buttons, role.buttons...)
 	}
 	b.want(".notice") // the customer's wallet lifts the one blocker
 	b.click("Pay", "Pay order").want(litState, "Paid").visit("/wallets/1").see("-€23.00")

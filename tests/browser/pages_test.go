@@ -1,6 +1,7 @@
 package browser_test
 
 import (
+	"net/url"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -26,8 +27,11 @@ func TestEveryPageShowsUsersTextAsTextAndIsAccessible(t *testing.T) {
 	admin.Keyed().Post(wallet+"/credits", harness.M{"amount": 5000, "memo": markup}).Want(201)
 	order := c.Order("cart", harness.M{
 		"customer_id": markup, "reference": markup, "metadata": harness.M{markup: markup},
+		"contact": harness.M{"name": markup, "email": markup, "shipping_address": harness.M{"line1": markup}},
 		"lines": []harness.M{{"name": markup, "sku": markup, "quantity": 1, "unit_price": 900}},
 	})
+	admin.Patch(order, harness.M{"version": 1, "contact": harness.M{"phone": markup}}).Want(200)
+	admin.Post(order+"/notes", harness.M{"text": markup}).Want(201)
 	admin.Post(order+"/apply/checkout", harness.M{"reason": markup}).Want(200)
 	payment := admin.Post(order+"/payments", harness.M{"provider": markup, "external_id": markup, "amount": 500, "currency": "EUR"})
 	admin.Keyed().Post(payment.Location()+"/refunds", harness.M{"amount": 100, "reason": markup}).Want(201)
@@ -40,7 +44,8 @@ func TestEveryPageShowsUsersTextAsTextAndIsAccessible(t *testing.T) {
 		texts      int // how often the markup is on the page
 	}{
 		{"/orders", "Underpaid", 2},
-		{"/orders?view=attention", "Every payment has its order", 2},
+		{"/customer?id=" + url.QueryEscape(markup), "Wallet #1", 7},
+		{"/overview", "Net", 0},
 		{"/wallets", "€50.00", 1},
 		{wallet, "+€50.00", 2},
 		{"/articles", "Owner", 2},
@@ -50,7 +55,7 @@ func TestEveryPageShowsUsersTextAsTextAndIsAccessible(t *testing.T) {
 		{"/webhooks", "class=planted", 0},
 		{"/webhooks/1", "order.created", 0},
 		{"/health", "Memory", 0},
-		{order, "History", 13},
+		{order, "History", 21},
 	} {
 		b.visit(page.path).see(page.sign)
 		shown := b.eval(`return document.querySelector("main").innerText.split(args[0]).length - 1`, markup)

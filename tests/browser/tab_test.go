@@ -190,6 +190,29 @@ func (b *tab) enter() *tab {
 	return b.do(chromedp.KeyEvent(kb.Enter))
 }
 
+// fillNamed replaces the text of a field whose label is not the only one of its kind.
+func (b *tab) fillNamed(name, text string) *tab {
+	b.t.Helper()
+	b.until(fmt.Sprintf("a field is named %q", name), `
+		const control = `+topmost+`.querySelector("[name='" + args[0] + "']");
+		control?.focus();
+		control?.select();
+		return control === document.activeElement`, name)
+	_, err := chromedp.Call(b.ctx, input.InsertText, input.InsertTextParams{Text: text})
+	require.NoError(b.t, err)
+	return b
+}
+
+// toggle clicks the label of a checkbox.
+func (b *tab) toggle(label string) *tab {
+	b.t.Helper()
+	b.until(fmt.Sprintf("a checkbox is labelled %q", label), `
+		const found = [...`+topmost+`.querySelectorAll("label:has([type=checkbox])")].find((e) => e.innerText.trim() === args[0]);
+		found?.click();
+		return !!found`, label)
+	return b
+}
+
 // tick ticks the one checkbox.
 func (b *tab) tick() *tab {
 	b.t.Helper()

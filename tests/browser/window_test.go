@@ -3,13 +3,17 @@ package browser_test
 import (
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"sync"
 
 	cdpbrowser "github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/require"
+	"github.com/xuri/excelize/v2"
 
 	"orderd/tests/harness"
 )
@@ -61,6 +65,29 @@ func (b *tab) download(button, name string) string {
 		return len(saved) > 0
 	})
 	return string(saved)
+}
+
+// sheet clicks a button, and returns a column of the spreadsheet that it saves.
+func (b *tab) sheet(button, name, heading string) (cells []string) {
+	b.t.Helper()
+	book, err := excelize.OpenReader(strings.NewReader(b.download(button, name)))
+	require.NoError(b.t, err)
+	rows, err := book.GetRows(book.GetSheetName(0))
+	require.NoError(b.t, err)
+	require.NoError(b.t, book.Close())
+	require.Contains(b.t, rows[0], heading)
+	for _, row := range rows[1:] {
+		cells = append(cells, row[slices.Index(rows[0], heading)])
+	}
+	return cells
+}
+
+// inZone moves the browser to a time zone.
+func (b *tab) inZone(name string) *tab {
+	b.t.Helper()
+	_, err := chromedp.Call(b.ctx, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: name})
+	require.NoError(b.t, err)
+	return b.reload().see("Live")
 }
 
 // shoot saves a picture of the window on a phone and one on a desk, if ORDERD_TEST_SCREENSHOTS names a folder.

@@ -1,0 +1,3 @@
+// The API's answers that only the overview reads.
+
+export interface ReportRow { day: string; currency: string; provider: string; amount_paid: number; amount_refunded: number }
