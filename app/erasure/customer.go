@@ -93,7 +93,7 @@ func (j *job) eraseFormer(o formerOrder) error {
 	if err := j.renameMover(id); err != nil {
 		return err
 	}
-	return commit.Forget(j.tx, "", []string{o.Subject})
+	return commit.Forget(j.tx, []string{o.Subject})
 }
 
 func (j *job) eraseWallet(id int64) error {
@@ -110,7 +110,7 @@ func (j *job) eraseWallet(id int64) error {
 		WHERE subject IN (SELECT 'transfer:' || transfer_id FROM (`+transfersOfWallet+`) AS t)`, id); err != nil {
 		return err
 	}
-	return commit.Forget(j.tx, "", append(answered, events.Subject("wallet", id)))
+	return commit.Forget(j.tx, append(answered, events.Subject("wallet", id)))
 }
 
 // renameInTransfers replaces the customer in the events that are still the customer's, which by now are those of transfers.

@@ -63,7 +63,7 @@ func (j *job) eraseOrder(id int64) error {
 	if err := j.renameMover(id); err != nil {
 		return err
 	}
-	return commit.Forget(j.tx, "", subjects)
+	return commit.Forget(j.tx, subjects)
 }
 
 // forgetTracking takes an order's tracking numbers out of the search.

@@ -11,18 +11,12 @@ import (
 	"orderd/internal/store"
 )
 
-// Forget blanks the stored responses that are about any of the subjects, such as order:7, and those that actor was given.
-// actor may be empty.
+// Forget blanks the stored responses that are about any of the subjects, such as order:7.
 //
 // Their keys stay used: a repeat changes nothing, and gets the first status and headers with {"id": 7, "erased": true}.
-func Forget(tx *store.Tx, actor string, subjects []string) error {
-	if actor != "" {
-		if err := forgetKeys(tx, "actor", actor); err != nil {
-			return err
-		}
-	}
+func Forget(tx *store.Tx, subjects []string) error {
 	for _, subject := range subjects {
-		if err := forgetKeys(tx, "subject", subject); err != nil {
+		if err := forgetKeys(tx, subject); err != nil {
 			return err
 		}
 		if err := tx.Exec(`DELETE FROM answer_parts WHERE subject = ?`, subject); err != nil {
@@ -32,7 +26,7 @@ func Forget(tx *store.Tx, actor string, subjects []string) error {
 	return nil
 }
 
-func forgetKeys(tx *store.Tx, column, value string) error {
+func forgetKeys(tx *store.Tx, subject string) error {
 	var keys []struct {
 		ID          int64
 		Name, Actor string
@@ -40,7 +34,7 @@ func forgetKeys(tx *store.Tx, column, value string) error {
 	}
 	// A response that has an id begins with it.
 	if err := tx.Select(&keys, `SELECT id, name, actor, substr(body, 1, 32) AS start FROM idempotency_keys
-		WHERE `+column+` = ? AND actor <> ''`, value); err != nil {
+		WHERE subject = ? AND actor <> ''`, subject); err != nil {
 		return err
 	}
 	for _, k := range keys {

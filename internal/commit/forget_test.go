@@ -47,7 +47,7 @@ func TestAForgottenKeyHoldsNothingOfThePersonAndStillStopsARepeat(t *testing.T) 
 				require.NoError(t, write(k.key, k.subject, k.body))
 			}
 			for range 2 {
-				require.NoError(t, db.Write(t.Context(), func(tx *store.Tx) error { return Forget(tx, "customer:Zoë", []string{"order:7"}) }))
+				require.NoError(t, db.Write(t.Context(), func(tx *store.Tx) error { return Forget(tx, []string{"order:7", "order:9"}) }))
 			}
 
 			var stored []string

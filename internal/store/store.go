@@ -168,10 +168,5 @@ func (db *DB) Sequence(ctx context.Context) error { return db.engine.Sequence(ct
 // Now is the time on the database's clock, which all nodes share.
 func (db *DB) Now() Time { return TimeOf(db.engine.Now()) }
 
-// Ping reports whether the database answers.
-func (db *DB) Ping(ctx context.Context) error {
-	return db.Read(ctx).Get(new(int), `SELECT version FROM schema_format`)
-}
-
 // Close finishes the writes that are queued, then closes the database.
 func (db *DB) Close() error { return db.engine.Close() }

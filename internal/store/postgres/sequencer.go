@@ -40,7 +40,7 @@ func numberEvents(ctx context.Context, tx engine.Tx, numbered *int) error {
 	// Positions stay hidden while their COMMIT waits for a synchronous standby, and a cancel would show them. Left to wait,
 	// they tell no reader of an event that a failover would lose. The lock keeps it to one such transaction at a time.
 	tx.(txSession).pipeline.uncancellable.Store(true) //nolint:forcetypeassert // Write passes nothing else
-	if err := tx.Lock(ctx, "event positions", lockTimeout); err != nil {
+	if err := tx.Lock(ctx, PositionsLock, lockTimeout); err != nil {
 		return err
 	}
 	// The statistics of unnumbered rows are always out of date, and a plan made for a small table is kept.
