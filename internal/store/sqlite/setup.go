@@ -15,7 +15,7 @@ import (
 
 // writerPragmas are set and then read back: SQLite ignores a pragma that it does not know or cannot honour.
 var writerPragmas = [][2]string{
-	{"busy_timeout", "250"}, // bounds one try of BEGIN, and a checkpoint's wait for readers
+	{"busy_timeout", "250"}, // until the writer runs, which sets its own
 	{"journal_mode", "wal"},
 	{"synchronous", "2"}, // FULL: every commit is fsynced
 	{"fullfsync", "1"},   // on macOS a plain fsync leaves the data in the drive's cache

@@ -11,6 +11,8 @@ import (
 const (
 	// maxWAL is the size at which the writer waits for readers, so that the WAL can start over.
 	maxWAL = 64 << 20
+	// readerWait bounds that wait.
+	readerWait = 250 * time.Millisecond
 	// walBackoff follows a checkpoint that readers defeated, as each try stalls all writes.
 	walBackoff = 5 * time.Second
 	// The WAL grows by walStep, in writes of walPiece.
@@ -59,6 +61,8 @@ func (w *writer) trimWAL(ctx context.Context) {
 	if time.Now().Before(w.nextTrim) {
 		return
 	}
+	w.waitForLocks(ctx, readerWait)
+	defer w.waitForLocks(ctx, lockPoll)
 	var busy, frames, copied int
 	if err := w.conn.QueryRowContext(ctx, "PRAGMA wal_checkpoint(TRUNCATE)").Scan(&busy, &frames, &copied); err != nil || busy != 0 {
 		w.nextTrim = time.Now().Add(walBackoff)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"strconv"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -20,6 +21,9 @@ const (
 	maxQueued = 4096
 	// carefulBatches is how many batches use savepoints after one needed them. It bounds the work that is done twice (see runLast).
 	carefulBatches = 100
+	// lockPoll is how often BEGIN tries for the write lock while another process has it. SQLite itself would try ever more rarely,
+	// and so miss the short gaps between an import's commits.
+	lockPoll = time.Millisecond
 )
 
 // writer owns SQLite's one write connection. It runs the writes that are waiting,
@@ -91,6 +95,7 @@ func (w *writer) enqueue(j *job) bool {
 // loop runs on a context that nobody cancels: the driver would roll back the whole batch.
 func (w *writer) loop(ctx context.Context) {
 	defer close(w.stopped)
+	w.waitForLocks(ctx, lockPoll)
 	batch := make([]*job, 0, maxBatch)
 	watch := time.NewTicker(watchInterval)
 	defer watch.Stop()
@@ -161,6 +166,11 @@ func (w *writer) commit(ctx context.Context) {
 	w.committing = true
 	w.control(ctx, "COMMIT")
 	w.committing = false
+}
+
+// waitForLocks sets how long a statement waits for another connection. If that fails, the last setting holds, which is only slower.
+func (w *writer) waitForLocks(ctx context.Context, wait time.Duration) {
+	_, _ = w.conn.ExecContext(ctx, "PRAGMA busy_timeout = "+strconv.FormatInt(wait.Milliseconds(), 10))
 }
 
 func (w *writer) begin(ctx context.Context) {
