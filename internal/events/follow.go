@@ -15,6 +15,8 @@ const (
 	followPace = 20 * time.Millisecond
 	// followPoll is how often to look for other nodes' events, which keeps their delay under 250 ms.
 	followPoll = 100 * time.Millisecond
+	// commandPoll is the same on SQLite, where only a command, such as an import, adds events that the server does not know of.
+	commandPoll = time.Second
 	// followRetry keeps a database that is down from filling the log.
 	followRetry = time.Second
 )
@@ -30,7 +32,7 @@ func Head(ctx context.Context, db *store.DB) (position int64, err error) {
 
 // Follow calls step whenever there may be new events, until ctx ends. If step reports more, it is called again at once.
 func Follow(ctx context.Context, db *store.DB, log *slog.Logger, step func() (more bool, err error)) {
-	var poll <-chan time.Time
+	poll := time.Tick(commandPoll)
 	if db.Shared() {
 		poll = time.Tick(followPoll)
 	}
