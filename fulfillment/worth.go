@@ -27,7 +27,7 @@ func worths(lines orders.Lines) map[int64]value {
 			discountedTax += line.Tax
 		case orders.Tax:
 			extra += line.Amount
-			addedTax += line.Amount
+			addedTax += max(line.Amount, line.Tax) // a tax that the prices include has no amount
 		default:
 			charges = append(charges, line)
 		}

@@ -163,6 +163,8 @@ func TestShopifyOrdersKeepTheirTotalsMoneyAndUnits(t *testing.T) {
 			order, _ := byReference(t, c, test.rows[0]["Name"])
 			order.Has(test.want)
 		}
+		_, path := byReference(t, c, "tax included")
+		c.Admin().Keyed().Post(path+"/cancellations", `{"lines": [{"id": 1, "quantity": 1}]}`).Want(201).Has(`{"amount": 1200, "tax": 191}`)
 	})
 }
 
