@@ -1,14 +1,17 @@
 package payments
 
 import (
-	"strings"
+	"slices"
 
+	"orderd/internal/events"
 	"orderd/internal/store"
+	"orderd/internal/words"
 	"orderd/orders"
 	"orderd/problem"
 )
 
 // Past is a provider's payment that was made before its order came to orderd. It is in the order's currency.
+// PastInput checks it, and puts it in its normal form.
 type Past struct {
 	Provider, ExternalID string
 	Amount               int64
@@ -35,41 +38,64 @@ func (p *Past) Share(currency string) orders.Share {
 	return orders.Share{Amount: p.Amount, Refunded: p.refunded(), Currency: currency}
 }
 
-// Check refuses a payment that cannot be stored, or whose provider and id are taken. The caller has checked each amount.
-func (p *Past) Check(from store.Reader) error {
-	switch {
-	case sameProvider(p.Provider, walletProvider):
-		return problem.Invalid("/provider", "is reserved: an import moves no wallet's money")
-	case p.refunded() > p.Amount:
-		return problem.AmountOutOfRange.New("The refunds add up to more than the payment.")
+// Check refuses a payment whose provider and id are taken. inUse is what IDsInUse found for its batch.
+func (p *Past) Check(from store.Reader, inUse []string) error {
+	if !slices.Contains(inUse, p.ExternalID) {
+		return nil
 	}
-	first, _, err := findPayment(from, p.Provider, strings.TrimSpace(p.ExternalID))
+	first, _, err := findPayment(from, p.Provider, p.ExternalID)
 	if first != nil {
 		return problem.Duplicate.New("Payment %d has this provider and external_id.", first.ID)
 	}
 	return err
 }
 
-// Import stores the past payments of an order that tx has just inserted, and returns them. It records no events.
-func Import(tx *store.Tx, o *orders.Order, past []Past) ([]*Payment, error) {
-	stored := make([]*Payment, len(past))
-	for i := range past {
-		if err := past[i].Check(tx.Reader); err != nil {
-			return nil, err
+// Import stores past payments, by their orders, which tx has just inserted. It records no events.
+// It asks the database only a few times for the whole batch, because each question is a round trip on PostgreSQL.
+func Import(tx *store.Tx, batch []*orders.Order, past map[int64][]Past) error {
+	var (
+		all         []Past
+		stored      []*Payment
+		orderIDs    []int64
+		externalIDs []string
+	)
+	for _, o := range batch {
+		orderIDs = append(orderIDs, o.ID)
+		for _, p := range past[o.ID] {
+			all, externalIDs = append(all, p), append(externalIDs, p.ExternalID)
+			stored = append(stored, &Payment{
+				OrderID: &o.ID, Provider: p.Provider, ExternalID: &p.ExternalID,
+				Amount: p.Amount, Currency: o.Currency, Refunded: p.refunded(), OccurredAt: p.OccurredAt,
+			})
 		}
-		p := &Payment{
-			OrderID: &o.ID, Provider: cleanProvider(past[i].Provider), ExternalID: new(strings.TrimSpace(past[i].ExternalID)),
-			Amount: past[i].Amount, Currency: o.Currency, Refunded: past[i].refunded(), OccurredAt: past[i].OccurredAt,
-		}
-		if err := p.insert(tx); err != nil {
-			return nil, err
-		}
-		if err := importRefunds(tx, p, past[i].Refunds); err != nil {
-			return nil, err
-		}
-		stored[i] = p
 	}
-	return stored, nil
+	inUse, err := IDsInUse(tx.Reader, externalIDs)
+	if err != nil {
+		return err
+	}
+	for i, p := range stored {
+		if err := all[i].Check(tx.Reader, inUse); err != nil {
+			return err
+		}
+		if err := tx.Exec(insertPayment, p.stamp(tx)...); err != nil {
+			return err
+		}
+	}
+	ids, err := store.SelectIn[int64](tx.Reader, `SELECT id FROM payments WHERE order_id`, orderIDs)
+	if err != nil {
+		return err
+	}
+	slices.Sort(ids) // ids rise as rows are inserted
+	for i, p := range stored {
+		p.ID = ids[i]
+		if err := words.Add(tx, *p.OrderID, events.Subject("payment", p.ID), *p.ExternalID); err != nil {
+			return err
+		}
+		if err := importRefunds(tx, p, all[i].Refunds); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func importRefunds(tx *store.Tx, p *Payment, refunds []PastRefund) error {

@@ -69,13 +69,20 @@ func (p *Payment) share() orders.Share {
 	}
 }
 
-func (p *Payment) insert(tx *store.Tx) error {
+const insertPayment = `INSERT INTO payments
+	(order_id, provider, external_id, wallet_id, amount, currency, refunded, created_at, occurred_at, claimed_order, order_version)
+	VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`
+
+// stamp gives a new payment its times, and returns the arguments of insertPayment.
+func (p *Payment) stamp(tx *store.Tx) []any {
 	p.CreatedAt, p.OccurredAt = tx.Now(), cmp.Or(p.OccurredAt, tx.Now())
-	return tx.Insert(&p.ID, `INSERT INTO payments
-		(order_id, provider, external_id, wallet_id, amount, currency, refunded, created_at, occurred_at, claimed_order, order_version)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, p.OrderID, p.Provider, p.ExternalID, p.WalletID,
-		p.Amount, p.Currency, p.Refunded, p.CreatedAt, p.OccurredAt, p.ClaimedOrder, p.OrderVersion)
+	return []any{
+		p.OrderID, p.Provider, p.ExternalID, p.WalletID,
+		p.Amount, p.Currency, p.Refunded, p.CreatedAt, p.OccurredAt, p.ClaimedOrder, p.OrderVersion,
+	}
 }
+
+func (p *Payment) insert(tx *store.Tx) error { return tx.Insert(&p.ID, insertPayment, p.stamp(tx)...) }
 
 // fits reports whether the order's sums can take one more payment.
 func (b book) fits(amount int64, currency string) bool {

@@ -2,7 +2,6 @@ package importer
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -13,7 +12,6 @@ import (
 	"orderd/app/admin"
 	"orderd/internal/events"
 	"orderd/internal/store"
-	"orderd/internal/words"
 	"orderd/orders"
 	"orderd/payments"
 	"orderd/workflow"
@@ -114,18 +112,11 @@ func insert(tx *store.Tx, importer orders.Importer, by events.Source, batch []*p
 	if err := importer.Insert(tx, by, plain); err != nil {
 		return nil, err
 	}
+	paid := make(map[int64][]payments.Past, len(fresh))
 	for _, past := range fresh {
-		stored, err := payments.Import(tx, past.Order, past.Payments)
-		if err != nil {
-			return nil, fmt.Errorf("order %q: %w", *past.Order.Reference, err)
-		}
-		for _, p := range stored {
-			if err := words.Add(tx, past.Order.ID, events.Subject("payment", p.ID), *p.ExternalID); err != nil {
-				return nil, err
-			}
-		}
+		paid[past.Order.ID] = past.Payments
 	}
-	return fresh, nil
+	return fresh, payments.Import(tx, plain, paid)
 }
 
 func (im *orderImport) result() string {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"runtime"
-	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
@@ -177,10 +176,8 @@ func (im *orderImport) compare(from store.Reader, batch []*pastOrder) ([]*pastOr
 
 func clash(from store.Reader, past *pastOrder, inUse []string) error {
 	for _, p := range past.Payments {
-		if slices.Contains(inUse, p.ExternalID) {
-			if err := p.Check(from); err != nil {
-				return fmt.Errorf("the %s payment %q cannot be stored: %w", p.Provider, p.ExternalID, err)
-			}
+		if err := p.Check(from, inUse); err != nil {
+			return fmt.Errorf("the %s payment %q cannot be stored: %w", p.Provider, p.ExternalID, err)
 		}
 	}
 	return nil
