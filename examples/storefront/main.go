@@ -76,6 +76,11 @@ func run(listen, binary string) error {
 		return err
 	}
 	s := shop{client{url, made.Key}}
+	// Only the teapot is counted, so only the teapot can sell out.
+	count := object{"external_id": "first-count", "items": []object{{"sku": "pot", "count": 3}}}
+	if err := s.orderd.call(ctx, "POST /stock/adjustments", "", count, &object{}); err != nil {
+		return err
+	}
 	go s.shipPaidOrders(ctx)
 
 	fmt.Fprintf(os.Stdout, "The shop is at %s\nIts console is at %s/console/#token=%s\n", origin, url, adminKey)

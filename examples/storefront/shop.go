@@ -43,6 +43,7 @@ func (s shop) routes() http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("POST /session", answer(s.session))
 	mux.Handle("POST /orders", answer(s.createOrder))
+	mux.Handle("POST /stock", answer(s.stock))
 	files, _ := fs.Sub(page, "page") // fails only on a malformed name
 	mux.Handle("GET /", http.FileServerFS(files))
 	return http.NewCrossOriginProtection().Handler(mux)
@@ -62,6 +63,18 @@ func (s shop) session(r *http.Request) (any, error) {
 	var made struct{ Token string }
 	err := s.orderd.call(r.Context(), "POST /tokens", "", object{"customer_id": customer}, &made)
 	return object{"url": s.orderd.url, "token": made.Token, "wallet_id": wallet.ID, "catalogue": catalogue}, err
+}
+
+// stock says how many are left, which a customer's token cannot read. It is only a hint: checkout decides who gets them.
+func (s shop) stock(r *http.Request) (any, error) {
+	var levels struct {
+		Data []struct {
+			SKU       string `json:"sku"`
+			Available int    `json:"available"`
+		}
+	}
+	err := s.orderd.call(r.Context(), "GET /stock", "", nil, &levels)
+	return levels.Data, err
 }
 
 // createOrder prices a form of quantities. It passes the page's Idempotency-Key on, so a repeat makes no second order.
@@ -85,7 +98,10 @@ func (s shop) shipPaidOrders(ctx context.Context) {
 		var paid struct{ Data []struct{ ID int } }
 		err := s.orderd.call(ctx, "GET /orders?status=paid", "", nil, &paid)
 		if err == nil && len(paid.Data) > 0 {
-			err = s.orderd.call(ctx, fmt.Sprintf("POST /orders/%d/apply/ship", paid.Data[0].ID), "", object{}, &object{})
+			id := paid.Data[0].ID
+			// Without lines, the parcel holds everything. The external_id makes it one parcel, however often it is sent.
+			parcel := object{"external_id": "parcel-1", "carrier": "Tea Post", "tracking": fmt.Sprintf("TP%06d", id)}
+			err = s.orderd.call(ctx, fmt.Sprintf("POST /orders/%d/shipments", id), "", parcel, &object{})
 		}
 		if ctx.Err() != nil {
 			return

@@ -104,3 +104,24 @@ func TestStorefrontStaysLiveThroughACut(t *testing.T) {
 	staff.postAsStaff(console, "/orders/2/apply/pay")
 	b.see("Shipped")
 }
+
+func TestTwoBrowsersRaceForTheLastTeapots(t *testing.T) {
+	shop, _ := startStorefront(t)
+	shoppers := []*tab{open(t, shop), open(t, shop)}
+	for _, b := range shoppers {
+		b.expectLog("409").see("only 3 left").fill("Stoneware", "0").fill("Cast-iron", "2")
+		b.eval(`new BroadcastChannel("start").onmessage = () => document.querySelector("#checkout").click()`)
+	}
+	shoppers[0].eval(`new BroadcastChannel("start").postMessage("go")`)
+
+	outcomes := map[string]*tab{}
+	for _, b := range shoppers {
+		outcomes[b.until("the checkout ends", `
+			return document.body.innerText.match(/Waiting for your payment|Cast-iron teapot: only 1 left/)?.[0]`)] = b
+		b.want("#left-pot", "only 1 left")
+	}
+	require.Len(t, outcomes, 2, "one wins, and the other is told why not")
+
+	outcomes[`"Cast-iron teapot: only 1 left"`].shoot("storefront-late").fill("Cast-iron", "1").click("Check out").see("€49.00", "sold out")
+	outcomes[`"Waiting for your payment"`].click("Pay from my wallet").see("Shipped", "Your parcel: Tea Post TP00000").shoot("storefront")
+}

@@ -17,6 +17,7 @@ const RETRY_MS = 2000;
 
 const element = (/** @type {string} */ id) => /** @type {HTMLInputElement} */ (document.getElementById(id));
 const euros = (/** @type {number} */ cents) => (cents / 100).toLocaleString("en", { style: "currency", currency: "EUR" });
+const left = (/** @type {{available: number}} */ { available }) => (available > 0 ? `only ${available} left` : "sold out");
 
 const session = await persist(() => backend("/session"));
 /** @type {typeof import("../../../console/web/orderd.js")} */
@@ -25,13 +26,14 @@ const orderd = new Client({ token: session.token });
 
 /** @type {{key: string, quantities: Record<string, string>, orderID?: number} | null} */
 let purchase = JSON.parse(sessionStorage.getItem("purchase") ?? "null");
-/** @type {{id: number, version: number, status: string, total: number} | undefined} */
+/** @type {{id: number, version: number, status: string, total: number, parcels: {carrier?: string, tracking?: string}[]} | undefined} */
 let order;
 
 for (const { sku, name, unit_price } of session.catalogue) {
   const label = element("products").appendChild(document.createElement("label"));
   const value = purchase?.quantities[sku] ?? (sku === "mug" ? 1 : 0);
-  label.append(`${name} · ${euros(unit_price)}`, Object.assign(document.createElement("input"), { type: "number", name: sku, min: 0, max: 9, value }));
+  label.append(`${name} · ${euros(unit_price)}`, Object.assign(document.createElement("small"), { id: `left-${sku}` }));
+  label.append(Object.assign(document.createElement("input"), { type: "number", name: sku, min: 0, max: 9, value }));
 }
 draw();
 
@@ -67,6 +69,7 @@ async function checkOut() {
   } catch (error) {
     save(null);
     explain(error);
+    await persist(showStock);
   }
 }
 
@@ -84,10 +87,20 @@ async function transition(id, name, body) {
 
 async function refresh() {
   const latest = purchase?.orderID && (await orderd.get(`/orders/${purchase.orderID}`));
+  if (latest) latest.parcels = (await orderd.get(`/orders/${latest.id}/shipments`)).data;
   // Responses can overtake each other, so the version says which is newer.
   if (latest && latest.id === purchase?.orderID && latest.version > (order?.version ?? 0)) order = latest;
   draw();
   element("balance").textContent = euros((await orderd.get(`/wallets/${session.wallet_id}`)).balance);
+  await showStock();
+}
+
+async function showStock() {
+  const levels = /** @type {{sku: string, available: number}[]} */ (await backend("/stock"));
+  for (const { sku } of session.catalogue) {
+    const level = levels.find((tracked) => tracked.sku === sku);
+    element(`left-${sku}`).textContent = level ? left(level) : "";
+  }
 }
 
 /** @param {typeof purchase} next */
@@ -106,6 +119,7 @@ function draw() {
   element("order").hidden = purchase === null;
   element("summary").textContent = order ? `Order #${order.id}: ${euros(order.total)}` : "Your order";
   element("status").textContent = STATUS[status];
+  element("parcels").textContent = order?.parcels.map(({ carrier, tracking }) => `Your parcel: ${carrier ?? ""} ${tracking ?? "no tracking"}`).join("\n") ?? "";
   element("pay").hidden = element("cancel").hidden = status !== "pending_payment";
   element("again").hidden = ["cart", "pending_payment", "cancelled"].includes(status);
 }
@@ -131,7 +145,10 @@ async function persist(work) {
 
 /** @param {any} error */
 function explain(error) {
-  const reason = error.blockers?.[0].message ?? error.message;
+  const [blocker] = error.blockers ?? [];
+  const short = blocker?.items?.[0]; // Somebody else was faster. Nothing was reserved or charged.
+  const product = session.catalogue.find((/** @type {{sku: string}} */ { sku }) => sku === short?.sku);
+  const reason = product ? `${product.name}: ${left(short)}.` : (blocker ?? error).message;
   element("failure").textContent = error.code === "insufficient-funds" ? "Your wallet does not hold that much." : reason;
 }
 
