@@ -1,4 +1,5 @@
 // Errors in the words of the person at the screen. The server speaks of JSON members, versions and minor units.
+/** @import { Blocker, Line } from "./api" */
 import { words } from "./format.js";
 import { Blocked, Problem } from "./orderd.js";
 
@@ -20,12 +21,23 @@ export function explain(error, form) {
   if (error instanceof TypeError) return ["The server could not be reached."];
   if (error.name === "TimeoutError") return ["The server is not answering."];
   if (!(error instanceof Problem)) return [error.message];
-  if (error instanceof Blocked) return error.blockers.map(({ message }) => message);
+  if (error instanceof Blocked) return error.blockers.map((blocker) => explainBlocker(blocker));
   if (error.body.current_version) return ["Somebody else changed this first, so nothing was saved."];
   const faults = faultsOf(error);
   if (faults.length === 0) return [BY_CODE[error.code] ?? error.message];
   return faults.map(({ pointer, detail }) =>
     `${fieldName(pointer, form)} ${DETAILS.find(([said]) => said.test(detail))?.[1] ?? detail}.`);
+}
+
+/** @param {Blocker} blocker @param {Line[]} [lines] give the names of the items that are out of stock */
+export function explainBlocker({ code, message, items }, lines = []) {
+  if (code === "partly_shipped") return "Some units have shipped. Cancel the remaining units instead.";
+  if (!items) return message;
+  const shortages = items.map(({ sku, wanted, available }) => {
+    const name = lines.find((line) => line.sku?.trim() === sku)?.name;
+    return `${name ? `${name} (${sku})` : sku}: ${wanted} wanted, ${available > 0 ? `only ${available}` : "none"} available.`;
+  });
+  return `Not enough in stock. ${shortages.join(" ")}`;
 }
 
 /** The controls that an error is about. A control is named as its member is, like "lines/0/name". @param {Error | undefined} error @param {HTMLFormElement} form */

@@ -12,6 +12,8 @@ import { useEffect, useRef, useState } from "./vendor-hooks.js";
 
 /** @typedef {Record<string, string>} Fields */
 
+const KINDS = ["item", "shipping", "fee", "discount", "tax"];
+
 export function createOrder() {
   ask({
     title: "New order",
@@ -51,7 +53,7 @@ export async function createSample(_, write) {
   const lines = [
     { sku: "MUG-01", name: "Stoneware mug", quantity: 2, unit_price: 1200 },
     { sku: "TEA-07", name: "Sencha, 100 g", quantity: 1, unit_price: 850 },
-    { name: "Shipping", quantity: 1, unit_price: 490 },
+    { kind: "shipping", name: "Shipping", quantity: 1, unit_price: 490 },
   ];
   const order = await write.post("/orders", { currency: "EUR", customer_id: "sample-customer", lines });
   location.hash = `#/orders/${order.id}`;
@@ -79,6 +81,9 @@ function OrderFields({ order }) {
       ${rows.map(([key, line], n) => html`
         <fieldset class="line" key=${key} aria-label="Line ${n + 1}" onInput=${() => keep(key, line)}>
           <${Field} label="Item" name="lines/${n}/name" required defaultValue=${line.name} />
+          <${Field} label="Kind">
+            <select name="lines/${n}/kind">${KINDS.map((kind) => html`<option value=${kind} defaultSelected=${kind === line.kind}>${words(kind)}</option>`)}</select>
+          <//>
           <${Field} label="SKU" name="lines/${n}/sku" defaultValue=${line.sku ?? ""} />
           <${Field} label="Quantity" name="lines/${n}/quantity" type="number" min="1" required defaultValue=${line.quantity ?? 1} />
           <${AmountField} label="Unit price" name="lines/${n}/unit_price" inputmode="text" currency=${currency} amount=${line.unit_price} />
@@ -115,13 +120,18 @@ function useRows(order) {
  * @param {Fields} fields @param {string} currency @param {(text: string, currency: string) => number} readPrice @returns {Line[]}
  */
 function readLines(fields, currency, readPrice) {
-  return Object.keys(fields).filter((name) => /^lines\/\d+$/.test(name)).map((line) => ({
-    ...JSON.parse(fields[line]),
-    name: fields[`${line}/name`],
-    sku: fields[`${line}/sku`] || null,
-    quantity: Number(fields[`${line}/quantity`]),
-    unit_price: readPrice(fields[`${line}/unit_price`], currency),
-  }));
+  return Object.keys(fields).filter((name) => /^lines\/\d+$/.test(name)).map((line) => {
+    const price = readPrice(fields[`${line}/unit_price`], currency);
+    const kind = fields[`${line}/kind`];
+    return {
+      ...JSON.parse(fields[line]),
+      kind: kind === "item" && price < 0 ? "discount" : kind,
+      name: fields[`${line}/name`],
+      sku: fields[`${line}/sku`] || null,
+      quantity: Number(fields[`${line}/quantity`]),
+      unit_price: price,
+    };
+  });
 }
 
 /** The customer and the reference, where they were typed over. Only those are trimmed: "ada " and "ada" are two customers. @param {Fields} fields @param {Order} [before] */

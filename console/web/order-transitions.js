@@ -2,11 +2,14 @@
 /** @import { OpenTransition, Order, Wallet } from "./api" */
 /** @import { Options } from "./orderd.js" */
 import { askAbout } from "./ask-about.js";
+import { explainBlocker } from "./failure.js";
 import { money, words } from "./format.js";
 import { Field } from "./forms.js";
+import { Blocked } from "./orderd.js";
 import { api, may, me } from "./session.js";
 import { effectOf, statusBadge } from "./status.js";
 import { html } from "./ui.js";
+import { openUnits } from "./units.js";
 import { Balance } from "./wallet.js";
 
 /** The wallet that this user could pay the order from. @param {Order} order @param {Options} options @returns {Promise<Wallet | undefined>} */
@@ -20,8 +23,8 @@ export async function loadWallet({ customer_id, currency, amount_due }, options)
 const transitionsOf = (order, wallet) =>
   order.transitions.map((open) => ({ ...open, blockers: open.blockers.filter(({ code }) => !(code === "payment_due" && wallet)) }));
 
-/** @param {OpenTransition} transition */
-const whyBlocked = ({ blockers }) => blockers.map(({ message }) => message).join(" ");
+/** @param {Pick<OpenTransition, "blockers">} transition @param {Order["lines"]} [lines] */
+const whyBlocked = ({ blockers }, lines) => blockers.map((blocker) => explainBlocker(blocker, lines)).join(" ");
 
 /** Why a transition cannot be applied, if it cannot. @param {Order} order @param {string} name @param {Wallet} [wallet] */
 export function transitionRefusal(order, name, wallet) {
@@ -58,6 +61,8 @@ function apply(shown, { name, to }, wallet) {
         The order moves from ${statusBadge(order.status)} to ${statusBadge(to)}
         ${effect === "void" && html`<br />Whatever was paid from a wallet goes back to it at once.`}
       </p>
+      ${effect === "ship" && openUnits(order).length > 0 && html`
+        <p class="muted">Every remaining unit counts as shipped, with no tracking. To add tracking, or to send only a part, use “Ship a parcel”.</p>`}
       ${effect === "settle" && order.amount_due > 0 && html`
         <${Field} label="Take ${money(order.amount_due, order.currency)} from">
           <select name="wallet_id">
@@ -68,7 +73,13 @@ function apply(shown, { name, to }, wallet) {
         ${wallet && html`<${Balance} wallet=${wallet} />`}`}
       <${Field} label="Reason" name="reason" hint="Optional. It goes into the history." />`,
     refusal: (order) => transitionRefusal(order, name, wallet),
-    submit: ({ reason, wallet_id }, write) =>
-      write.post(`/orders/${shown.id}/apply/${encodeURIComponent(name)}`, { reason: reason || undefined, wallet_id: Number(wallet_id) || undefined }),
+    submit: async ({ reason, wallet_id }, write, order) => {
+      try {
+        await write.post(`/orders/${order.id}/apply/${encodeURIComponent(name)}`, { reason: reason || undefined, wallet_id: Number(wallet_id) || undefined });
+      } catch (error) {
+        // The server knows stock by SKU, and only the order has the items' names.
+        throw error instanceof Blocked ? new Error(whyBlocked(error, order.lines)) : error;
+      }
+    },
   });
 }
