@@ -19,7 +19,6 @@ import (
 
 	"orderd/internal/pace"
 	"orderd/internal/store/engine"
-	"orderd/internal/store/parts"
 	"orderd/internal/store/postgres"
 	"orderd/internal/store/sqlite"
 	"orderd/problem"
@@ -35,9 +34,7 @@ var ErrNoRows = sql.ErrNoRows
 var notAPath = regexp.MustCompile(`(?i)^(postgres|postgresql|sqlite3?|file):|^:memory:|(^|[\s;])(host|dbname|user|password)\s*=`)
 
 //go:embed postgres.sql
-var postgresHead string
-
-var postgresSchema = postgresHead + parts.Of("postgres")
+var postgresSchema string
 
 // Options says which database to open, and how.
 type Options struct {
@@ -96,7 +93,7 @@ func Open(ctx context.Context, opts Options) (*DB, error) {
 	case notAPath.MatchString(opts.Source): // it may hold a password, so it is not repeated
 		err = errors.New("the database must be a SQLite file's path, or a URL like postgres://user@host/database")
 	default:
-		config.Schema = opts.Schema + parts.Of("sqlite")
+		config.Schema = opts.Schema
 		db.engine, err = sqlite.Open(ctx, config)
 	}
 	if err != nil {
