@@ -31,7 +31,7 @@ export function Filters({ view }) {
   const statuses = new Set([...workflow.states.map(({ name }) => name), ...ticked]);
   const staff = may("seeAllOrders");
   return html`
-    <form class="order-filters" role="search" onChange=${apply} onSubmit=${apply}>
+    <form class="order-filters" role="search" onChange=${apply} onSubmit=${apply} onSearch=${apply}>
       ${staff && html`
         <${Field} label="Search" name="search" type="search" value=${view.search ?? ""}
           placeholder="Name, e-mail, phone, number, reference, postal code, tracking or payment" />`}

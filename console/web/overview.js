@@ -5,9 +5,10 @@ import { addMonths, monthName, thisMonth, TIME_ZONE } from "./days.js";
 import { useLive } from "./live.js";
 import { MoneyChart } from "./money-chart.js";
 import { NoOrders } from "./orders.js";
-import { api, workflow } from "./session.js";
+import { api } from "./session.js";
 import { SheetButton } from "./spreadsheet.js";
 import { Empty, Failure, Heading, href, html, Pending } from "./ui.js";
+import { statusesToPack } from "./units.js";
 
 /** A list has no count, so its rows are fetched. Past this many, the exact number changes nobody's day. */
 const COUNTED = 50;
@@ -22,7 +23,7 @@ export function OverviewPage({ query: { month = "" } }) {
     ${data && html`
       <div class="waiting">
         <${Waiting} count=${data.toPack} to="#/packing" title="To pack" hint="Orders with units to ship" />
-        <${Waiting} count=${data.flagged + data.unmatched} to="#/attention" title="Needing attention" hint="Flagged orders, and payments with no order" />
+        <${Waiting} count=${data.flagged + data.unmatched} to="#/attention" title="Needing attention" hint="Orders and unmatched payments" />
         <${Waiting} count=${data.low} to="#/stock?below=${LOW_STOCK}" title="Low stock" hint="SKUs with fewer than ${LOW_STOCK} available" />
       </div>`}
     ${data?.orders === 0 && html`<${NoOrders} />`}
@@ -33,7 +34,7 @@ export function OverviewPage({ query: { month = "" } }) {
 async function loadWaiting(options) {
   /** @param {string} path @param {Options["query"]} query @returns {Promise<number>} */
   const count = async (path, query) => (await api.get(path, { limit: COUNTED + 1, ...query }, options)).data.length;
-  const shippable = workflow.transitions.filter(({ effect }) => effect === "ship").flatMap(({ from }) => from).join();
+  const shippable = statusesToPack().join();
   const [orders, toPack, flagged, unmatched, low] = await Promise.all([
     count("/orders", { limit: 1 }),
     shippable ? count("/orders", { status: shippable }) : 0,

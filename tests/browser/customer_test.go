@@ -57,7 +57,7 @@ func TestErasingACustomerSaysWhatStandsInTheWay(t *testing.T) {
 	signIn(t, c, c.As("support"), "/customer?id=zoe+%26+co").see("€5.00").want(buttons, export)
 	b := signIn(t, c, c.Admin(), order).expectLog("409").click("zoe & co").want("h1", "Zoë Müller").want(orderRows, "#2", "#1").shoot("customer")
 	b.click("Erase").see("What goes", "What stays").fill("Type", "yes").enter().see("Nothing was erased")
-	b.fill("Type", "Erase").enter().see("Order 1 ", "Wallet 1 still holds money").shoot("erase").audit("a refused erasure")
+	b.fill("Type", "Erase").enter().see("Order 1 can still be paid", "Wallet 1 still holds money").shoot("erase").audit("a refused erasure")
 
 	c.Admin().Post(order+"/apply/cancel", nil).Want(200)
 	c.Admin().Keyed().Post(wallet+"/debits", harness.M{"amount": 500}).Want(201)

@@ -43,8 +43,8 @@ func TestEveryPageShowsUsersTextAsTextAndIsAccessible(t *testing.T) {
 		path, sign string
 		texts      int // how often the markup is on the page
 	}{
-		{"/orders", "Underpaid", 2},
-		{"/customer?id=" + url.QueryEscape(markup), "Wallet #1", 7},
+		{"/orders", "#1", 2},
+		{"/customer?id=" + url.QueryEscape(markup), "Wallet #1", 6},
 		{"/overview", "Net", 0},
 		{"/wallets", "€50.00", 1},
 		{wallet, "+€50.00", 2},

@@ -40,7 +40,7 @@ func TestAnExportHoldsWhatTheSearchAndTheFiltersShow(t *testing.T) {
 	c.Order("paid", harness.M{"customer_id": "ada & co", "reference": "W-7"})
 	short := c.Order("pending_payment", harness.M{"contact": zoe()})
 	c.Admin().Post(short+"/payments", harness.M{"provider": "bank", "external_id": "tx", "amount": 100, "currency": "EUR"}).Want(201)
-	b := signIn(t, c, c.As("support"), "/orders")
+	b := signIn(t, c, c.As("support"), "/orders").expectLog("404") // no order has a phone's number
 
 	b.fill("Search", "zoe muller").enter().want(orderRows, "#5", "#3", "#2", "#1")
 	b.toggle("Paid").want(orderRows, "#1").toggle("Shipped").want(orderRows, "#2", "#1").shoot("search").audit("a search")
