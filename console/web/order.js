@@ -6,7 +6,7 @@ import { AddNote, Details } from "./order-details.js";
 import { Flags } from "./order-flags.js";
 import { Lines } from "./order-lines.js";
 import { Parcels } from "./order-parcels.js";
-import { loadPayments, Payments } from "./order-payments.js";
+import { loadPayments, loadPending, Payments } from "./order-payments.js";
 import { Blockers, loadWallet, Transitions } from "./order-transitions.js";
 import { api, may } from "./session.js";
 import { statusBadge } from "./status.js";
@@ -21,29 +21,30 @@ export function OrderPage({ id }) {
     /** @type {Order} */
     const order = await api.get(`/orders/${id}`, {}, options);
     // After the order, so that no section is older than the version that a dialog acts on.
-    const [history, payments, wallet] = await Promise.all([
+    const [history, payments, pending, wallet] = await Promise.all([
       loadHistory(`/orders/${id}`, options),
-      may("read") ? loadPayments(order, options) : null,
+      may("read") ? loadPayments(order, options) : undefined,
+      may("read") ? loadPending(order, options) : undefined,
       loadWallet(order, options),
     ]);
-    return { order, history, payments, wallet };
+    return { order, history, payments, pending, wallet };
   }, [id], { subjects: new RegExp(`^order:${id}$`) });
 
   if (!data) return html`<${Heading} title="Order #${id}" back=${BACK} /><${Pending} error=${error} />`;
-  const { order, history, payments, wallet } = data;
+  const { order, history, payments, pending, wallet } = data;
   return html`
     <${Heading} title="Order #${id}" back=${BACK} badge=${statusBadge(order.status)}>
       <${Transitions} order=${order} wallet=${wallet} />
     <//>
     <${Failure} error=${error} />
-    <${Flags} order=${order} />
+    <${Flags} order=${order} payments=${payments} />
     <${Blockers} order=${order} wallet=${wallet} />
     <${Diagram} status=${order.status} history=${history} />
     <div class="split">
       <div class="stack">
         <${Lines} order=${order} />
         <${Parcels} order=${order} />
-        ${payments && html`<${Payments} order=${order} payments=${payments} />`}
+        ${payments && html`<${Payments} order=${order} payments=${payments} pending=${pending} history=${history} />`}
       </div>
       <div class="stack">
         <${Details} order=${order} />

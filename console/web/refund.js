@@ -7,15 +7,13 @@ import { money, parseMoney } from "./format.js";
 import { Field } from "./forms.js";
 import { useLive } from "./live.js";
 import { AmountField } from "./money-fields.js";
+import { sourceOf } from "./money-words.js";
 import { api, may } from "./session.js";
 import { StripeLink, stripeReports } from "./stripe.js";
 import { Facts, html } from "./ui.js";
 
 /** @param {Payment} payment */
 export const leftOf = ({ amount, refunded, reversed_at }) => (reversed_at ? 0 : Math.max(0, amount - refunded));
-
-/** @param {Payment} payment */
-export const sourceOf = ({ wallet_id, provider, external_id }) => (wallet_id ? `wallet #${wallet_id}` : `${provider} ${external_id}`);
 
 /** During a dispute the bank may take the money back too. @param {Payment} payment */
 const isRefundable = (payment) => leftOf(payment) > 0 && payment.dispute !== "open";

@@ -2,28 +2,45 @@
 /** @import { Order, Payment } from "./api" */
 /** @import { Column } from "./table.js" */
 import { askAbout } from "./ask-about.js";
+import { ReversePayment } from "./corrections.js";
 import { money } from "./format.js";
 import { ask, Field } from "./forms.js";
+import { sourceOf } from "./money-words.js";
+import { FlagNotice } from "./order-flags.js";
 import { Problem } from "./orderd.js";
 import { api, may } from "./session.js";
 import { statusBadge } from "./status.js";
+import { StripeLink } from "./stripe.js";
 import { List } from "./table.js";
-import { Empty, Facts, html, time } from "./ui.js";
+import { Facts, html, time } from "./ui.js";
 
+/** @type {Column<Payment>[]} */
+const COLUMNS = [
+  ["Payment", (payment) => html`<strong>${money(payment.amount, payment.currency)}</strong><small class="muted">${time(payment.occurred_at)}</small>`],
+  ["What happened", (payment) => html`<${Unmatched} payment=${payment} />`],
+];
+
+/** Shows nothing while every payment has its order. */
 export function UnmatchedPayments() {
-  /** @type {Column<Payment>[]} */
-  const columns = [
-    ["Payment", (payment) => payment.external_id],
-    ["Provider", (payment) => payment.provider, "whole"],
-    ["Received", (payment) => time(payment.created_at)],
-    ["Amount", (payment) => money(payment.amount, payment.currency), "number"],
-    ["Refunded", (payment) => money(payment.refunded, payment.currency), "number"],
-    ["Actions", (payment) => may("write") && html`<button class="small" onClick=${() => chooseOrder(payment)}>Attach to an order</button>`, "actions"],
+  return html`<${List} path="/payments" query=${{ unmatched: true }} columns=${COLUMNS} watch=${{ subjects: /^(payment|order):/ }} empty=${null} />`;
+}
+
+/** @param {{payment: Payment}} props */
+function Unmatched({ payment }) {
+  const { claimed_order, refunded, currency, dispute } = payment;
+  const text = [
+    `${money(payment.amount, currency)} came as ${sourceOf(payment)}, and belongs to no order.`,
+    claimed_order && `It named the order “${claimed_order}”, which is no order’s payment key.`,
+    refunded > 0 && `${money(refunded, currency)} of it has gone back.`,
+    dispute === "open" && "The customer disputes it.",
+    "Attach it to its order, or refund it at Stripe.",
   ];
   return html`
-    <h2 class="subheading">Unmatched payments</h2>
-    <${List} path="/payments" query=${{ unmatched: true }} columns=${columns} watch=${{ subjects: /^(payment|order):/ }}
-      empty=${html`<${Empty} title="Every payment has its order" hint="Money that arrives for an unknown order waits here." />`} />`;
+    <${FlagNotice} title="Unmatched payment" text=${text}>
+      ${may("write") && html`<button class="small" onClick=${() => chooseOrder(payment)}>Attach to an order</button>`}
+      <${StripeLink} payment=${payment} />
+      <${ReversePayment} payment=${payment} />
+    <//>`;
 }
 
 /** @param {Payment} payment */
@@ -57,7 +74,7 @@ function attach({ provider, external_id, amount, currency }, shown) {
         "Still to pay": money(order.amount_due, order.currency),
       }} />
       ${(currency !== order.currency || amount !== order.amount_due) && html`<p class="notice warn">The payment is not what this order still has to pay.</p>`}
-      <p>A payment cannot be moved afterwards.</p>`,
+      <p>If it pays the order in full, the order counts as paid at once.</p>`,
     submit: async (_, write) => {
       await write.post(`/orders/${shown.id}/payments`, { provider, external_id, amount, currency });
       location.hash = `#/orders/${shown.id}`;

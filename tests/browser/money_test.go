@@ -1,6 +1,7 @@
 package browser_test
 
 import (
+	"encoding/json"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -15,18 +16,32 @@ func withStripe() harness.Options {
 	return harness.Options{Env: []string{"ORDERD_STRIPE_WEBHOOK_SECRET=" + stripeSecret}}
 }
 
+func stripeSends(c *harness.Cluster, kind string, object harness.M) {
+	payload, err := json.Marshal(harness.M{"type": kind, "data": harness.M{"object": object}})
+	if err != nil {
+		panic(err)
+	}
+	event := webhook.GenerateTestSignedPayload(&webhook.UnsignedPayload{Secret: stripeSecret, Payload: payload})
+	c.Anonymous().With("Stripe-Signature", event.Header).Post("/hooks/stripe", string(event.Payload)).Want(200).Has(`{"result": "recorded"}`)
+}
+
+// stripePays reports a payment in EUR for the order of a payment key.
+func stripePays(c *harness.Cluster, id, key string, amount int) {
+	stripeSends(c, "payment_intent.succeeded",
+		harness.M{"id": id, "amount_received": amount, "currency": "eur", "metadata": harness.M{"orderd_order_id": key}})
+}
+
 // strayStripePayment reports 24.00 EUR, as pi_stray, for an order that does not exist.
-func strayStripePayment(c *harness.Cluster) {
-	event := webhook.GenerateTestSignedPayload(&webhook.UnsignedPayload{Secret: stripeSecret, Payload: []byte(`{
-		"type": "payment_intent.succeeded",
-		"data": {"object": {"id": "pi_stray", "amount_received": 2400, "currency": "eur", "metadata": {"orderd_order_id": "99"}}}}`)})
-	c.Anonymous().With("Stripe-Signature", event.Header).Post("/hooks/stripe", string(event.Payload)).Want(200)
+func strayStripePayment(c *harness.Cluster) { stripePays(c, "pi_stray", "99", 2400) }
+
+func bankPays(c *harness.Cluster, order, id string, amount int) {
+	c.Admin().Post(order+"/payments", harness.M{"provider": "bank", "external_id": id, "amount": amount, "currency": "EUR"}).Want(201)
 }
 
 // overpaidOrder returns an order of 24.00 for which 30.00 came by bank.
 func overpaidOrder(c *harness.Cluster) string {
 	order := c.Order("pending_payment")
-	c.Admin().Post(order+"/payments", harness.M{"provider": "bank", "external_id": "T-1", "amount": 3000, "currency": "EUR"}).Want(201)
+	bankPays(c, order, "T-1", 3000)
 	return order
 }
 
@@ -98,8 +113,9 @@ func TestAWriteIsNotSentAgainOnceItsKeyMayHaveExpired(t *testing.T) {
 func TestAnUnmatchedPaymentIsAttachedToAnOrderThatWasShown(t *testing.T) {
 	c := start(t, withStripe())
 	c.Order("pending_payment", harness.M{"customer_id": "ada"})
-	b := signIn(t, c, c.Admin(), "/orders").expectLog("404").click("Needs attention").see("Every payment has its order")
+	b := signIn(t, c, c.Admin(), "/attention").expectLog("404").see("No order needs attention")
 	strayStripePayment(c)
+	b.see("€24.00 came as stripe pi_stray", "It named the order “99”")
 
 	b.click("Attach to an order").fill("Order number", "7").enter().see("There is no order #7.")
 	b.fill("Order number", "#1").enter().see("Attach €24.00 to order #1?", "Still to pay").shoot("attach")
