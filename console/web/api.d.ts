@@ -58,7 +58,7 @@ export interface Contact { name?: string; email?: string; phone?: string; shippi
 export interface Workflow {
   initial: string;
   states: { name: string; editable: boolean }[];
-  transitions: { name: string; from: string[]; to: string; effect: "settle" | "void" | "ship" | null }[];
+  transitions: { name: string; from: string[]; to: string; roles: string[]; effect: "settle" | "void" | "ship" | null }[];
 }
 
 export interface Payment {

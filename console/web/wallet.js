@@ -44,8 +44,9 @@ export function WalletPage({ id }) {
     ["Amount", ({ amount }) => html`<span class=${amount > 0 ? "gain" : ""}>${amount > 0 && "+"}${money(amount, wallet.currency)}</span>`, "number"],
     ["Balance", (entry) => money(entry.balance_after, wallet.currency), "number"],
   ];
+  const customer = may("seeAllOrders") ? html`<a href=${href("/customer", { id: wallet.customer_id })}>${wallet.customer_id}</a>` : wallet.customer_id;
   return html`
-    <${Heading} title="Wallet #${id}" back=${BACK} about=${html`<a href=${href("/orders", { search: `customer:${wallet.customer_id}` })}>${wallet.customer_id}</a>`}>
+    <${Heading} title="Wallet #${id}" back=${BACK} about=${customer}>
       ${may("write") && html`<button onClick=${() => move(wallet, "Debit")}>Debit</button>`}
       ${may("giveMoney") && html`<button class="primary" onClick=${() => move(wallet, "Credit")}>Credit</button>`}
     <//>

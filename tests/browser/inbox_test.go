@@ -36,8 +36,8 @@ func TestTheInboxSaysWhatHappenedAndClearsIt(t *testing.T) {
 	stripeDisputes(c, "created", "pi_disputed", "needs_response")
 	strayStripePayment(c)
 
-	b := signIn(t, c, c.As("reader"), "/attention").see("Refund due", "Unmatched payment").want(".inbox button")
-	b = signIn(t, c, c.Admin(), "/attention").see(
+	signIn(t, c, c.As("reader"), "/attention").see("Refund due", "Unmatched payment").want(".inbox button")
+	b := signIn(t, c, c.Admin(), "/attention").see(
 		"The shop holds €30.00 for an order that costs €24.00. Give €6.00 back",
 		"€10.00 of €24.00 has arrived, so €14.00 is still to pay",
 		"€24.00 was marked as paid outside orderd",
@@ -46,7 +46,7 @@ func TestTheInboxSaysWhatHappenedAndClearsIt(t *testing.T) {
 		"The customer disputes the payment of €24.00",
 		"It named the order “99”",
 	)
-	b.audit("the inbox").shoot("inbox")
+	b.shoot("inbox").audit("the inbox")
 
 	b.click("Reverse").fill("Reason", "A test at Stripe").enter().want("dialog")
 	b.want(flagTitles, "Disputed.", "Paid early.", "Wrong currency.", "Check refund.", "Underpaid.", "Refund due.")
@@ -70,7 +70,7 @@ func TestStoreCreditForACardPaymentIsReversedWhenStripeRefundsToo(t *testing.T) 
 	order := cardOrder(c, "pi_card")
 	c.Admin().Post(order+"/apply/cancel", nil).Want(200)
 	b := signIn(t, c, c.Key("grace", "support"), order).see("no longer costs anything", c.Admin().Get(order).Str("payment_key"))
-	b.click("Give store credit").want("[name=amount]", "24.00").audit("store credit").shoot("store-credit")
+	b.click("Give store credit").want("[name=amount]", "24.00").shoot("store-credit").audit("store credit")
 	b.click("Give credit now").see("Gave €24.00 as store credit").want(flagTitles)
 	c.Admin().Get("/wallets/1").Has(`{"customer_id": "ada", "balance": 2400}`)
 
@@ -91,7 +91,7 @@ func TestADisputedPaymentLeadsToStripeAndOffersNoRefund(t *testing.T) {
 	assert.JSONEq(t, `"https://dashboard.stripe.com/payments/pi_card"`, b.eval(`return document.querySelector(".flag-notice a").href`))
 
 	stripeDisputes(c, "closed", "pi_card", "lost")
-	b.see("The shop lost the dispute over €24.00", "Chargeback").want(".money .badge", "Dispute lost").audit("a lost dispute").shoot("dispute")
+	b.see("The shop lost the dispute over €24.00", "Chargeback").want(".money .badge", "Dispute lost").shoot("dispute").audit("a lost dispute")
 	signIn(t, c, c.As("warehouse"), "/orders/1").see("The customer has disputed a payment").want(".flag-notice button")
 }
 
@@ -102,7 +102,8 @@ func TestAMismatchGivesBothAmountsAndIsClearedByAReversal(t *testing.T) {
 	stripePays(c, "pi_typed", c.Admin().Get(order).Str("payment_key"), 2000)
 
 	b := signIn(t, c, c.Admin(), order).see("pi_typed is recorded here as €24.00. Stripe reported €20.00.")
-	b.click("Reverse").fill("Reason", "Mistyped").audit("reversing").shoot("reverse").enter()
+	b.click("Reverse").fill("Reason", "Mistyped").shoot("reverse").audit("reversing")
+	b.enter()
 	b.see("Reversed the payment of €24.00 by stripe", "counts as paid, but only €0.00 of €24.00").want(flagTitles, "Underpaid.").want(".money s", "€24.00")
 	b.click("Record a payment").want("[name=amount]", "24.00")
 }
@@ -114,7 +115,8 @@ func TestAPendingPaymentIsNotedAndEnded(t *testing.T) {
 	note := func(id string) *tab {
 		return b.click("Note a pending payment").fill("Provider", "bank").fill("The provider’s id", id)
 	}
-	note("T-1").audit("a pending payment").shoot("note-pending").enter().see("€24.00 is on its way by bank", "T-1 · grace").shoot("pending")
+	note("T-1").shoot("note-pending").audit("a pending payment")
+	b.enter().see("€24.00 is on its way by bank", "T-1 · grace").shoot("pending")
 	c.Admin().Get(order).Has(`{"amount_pending": 2400, "amount_paid": 0}`)
 	b.click("It will not come", "Stop waiting").see("is no longer expected").want(".money")
 
@@ -128,7 +130,8 @@ func TestARefundIsOfferedFromEachPaymentThatHoldsMoney(t *testing.T) {
 	order := c.Order("pending_payment", harness.M{"customer_id": "ada"})
 	bankPays(c, order, "T-1", 400)
 	bankPays(c, order, "T-2", 2600)
-	b := signIn(t, c, c.As("support"), order).click("Refund").see("Order #1 owes the customer €6.00").audit("choosing").shoot("choose-payment")
+	b := signIn(t, c, c.As("support"), order)
+	b.click("Refund").see("Order #1 owes the customer €6.00").shoot("choose-payment").audit("choosing")
 	b.click("Refund").want("[name=amount]", "4.00").click("Record refund").see("Give €2.00 back")
 	b.click("Refund").want("[name=amount]", "2.00").click("Record refund").see("Refunded €2.00").want(flagTitles)
 
@@ -142,7 +145,7 @@ func TestSupportReversesAWalletCreditAndNoDebit(t *testing.T) {
 	c.Admin().Keyed().Post(wallet+"/debits", harness.M{"amount": 100}).Want(201)
 	c.Admin().Keyed().Post(wallet+"/credits", harness.M{"amount": 500}).Want(201)
 	b := signIn(t, c, c.As("support"), wallet).expectLog("422").want("td button", "Reverse", "Reverse")
-	b.click("Reverse").fill("Memo", "Wrong customer").enter().see("Reversal of a credit").want("td .badge", "Reversed").audit("a ledger").shoot("ledger")
+	b.click("Reverse").fill("Memo", "Wrong customer").enter().see("Reversal of a credit").want("td .badge", "Reversed").shoot("ledger").audit("a ledger")
 	b.click("Reverse", "Reverse credit").see("The wallet does not hold that much.")
 	c.Admin().Get(wallet).Has(`{"balance": 900}`)
 }
