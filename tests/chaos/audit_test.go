@@ -1,6 +1,7 @@
 package chaos
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"net/http"
@@ -12,39 +13,56 @@ import (
 // receipts are the writes that were acknowledged. They are all that a run keeps: some tens of bytes a write.
 type receipts struct {
 	mu     sync.Mutex
-	events map[string]string // the type of event that each key must have left
+	events map[string]receipt // by key
+}
+
+// receipt names the event that a write must have left once, or at most once if it may have had nothing to do.
+type receipt struct {
+	event   string
+	mayIdle bool
 }
 
 type event struct {
 	Position  int64  `json:"position"`
 	Type      string `json:"type"`
 	RequestID string `json:"request_id"`
+	Actor     string `json:"actor"`
+	Subject   string `json:"subject"`
+	Data      struct {
+		Transition string `json:"transition"`
+	} `json:"data"`
 }
 
-func (r *receipts) add(key, eventType string) {
+// name tells transitions apart, since one write may cause several.
+func (e event) name() string { return cmp.Or(e.Data.Transition, e.Type) }
+
+func (r *receipts) add(key string, left receipt) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.events == nil {
-		r.events = map[string]string{}
+		r.events = map[string]receipt{}
 	}
-	r.events[key] = eventType
+	r.events[key] = left
 }
 
 // audit knows nothing of the models. It returns the keys of acknowledged writes that the feed lacks,
 // and of writes that it has more often than they were acknowledged: twice, or once after a refusal.
+// A timer has no key. It drops an order for good, so its second event on one order is doubled too.
 func (r *receipts) audit(feed iter.Seq[event]) (lost, doubled []string) {
 	found := make(map[string]bool, len(r.events))
 	for e := range feed {
 		switch want, acknowledged := r.events[e.RequestID]; {
-		case acknowledged && e.Type != want: // the money that a transition moved
+		case e.Actor == timer && !found[e.Subject]:
+			found[e.Subject] = true
+		case acknowledged && e.name() != want.event: // what followed from the write, such as the money that a transition moved
 		case !acknowledged || found[e.RequestID]:
 			doubled = append(doubled, e.RequestID)
 		default:
 			found[e.RequestID] = true
 		}
 	}
-	for key := range r.events {
-		if !found[key] {
+	for key, want := range r.events {
+		if !found[key] && !want.mayIdle {
 			lost = append(lost, key)
 		}
 	}

@@ -45,6 +45,7 @@ func TestNothingIsLostOrDoubledUnderFaults(t *testing.T) {
 	harness.EachSetup(t, nil, func(t *testing.T, setup harness.Setup) {
 		r := newRun(newSite(t, setup))
 		r.endure(sizeOf(setup))
+		assert.Positive(t, r.timeouts.Load(), "no timer met a race for stock")
 		finished <- r
 	})
 }

@@ -124,8 +124,10 @@ func TestAuditCountsLostAndDoubledWrites(t *testing.T) {
 	t.Parallel()
 	var r receipts
 	for _, key := range []string{"once", "lost", "half", "twice"} {
-		r.add(key, "order.transitioned")
+		r.add(key, receipt{event: "order.transitioned"})
 	}
+	r.add("idle", receipt{"payment.recorded", true})
+	r.add("busy", receipt{"payment.recorded", true})
 	lost, doubled := r.audit(slices.Values([]event{
 		{RequestID: "once", Type: "transfer.created"},
 		{RequestID: "once", Type: "order.transitioned"},
@@ -133,7 +135,12 @@ func TestAuditCountsLostAndDoubledWrites(t *testing.T) {
 		{RequestID: "twice", Type: "order.transitioned"},
 		{RequestID: "twice", Type: "order.transitioned"},
 		{RequestID: "refused", Type: "order.updated"},
+		{RequestID: "busy", Type: "payment.recorded"},
+		{RequestID: "busy", Type: "payment.recorded"},
+		{RequestID: "fired", Actor: timer, Subject: "order:1"},
+		{RequestID: "fired elsewhere", Actor: timer, Subject: "order:2"},
+		{RequestID: "fired again", Actor: timer, Subject: "order:1"},
 	}))
 	assert.ElementsMatch(t, []string{"lost", "half"}, lost)
-	assert.ElementsMatch(t, []string{"twice", "refused"}, doubled)
+	assert.ElementsMatch(t, []string{"twice", "refused", "busy", "fired again"}, doubled)
 }

@@ -28,7 +28,8 @@ type request struct {
 	body         any
 	token        string // Lock-Token
 	key          string // Idempotency-Key and X-Request-Id, by which the feed names the write
-	event        string // the type of event that the write adds exactly one of, if it is accepted
+	event        string // the name of the event that the write adds exactly one of, if it is accepted
+	mayIdle      bool   // it may be accepted with nothing left to do, and then adds none
 }
 
 type answer struct {
@@ -121,7 +122,7 @@ func (r *run) write(req request, twin bool) answer {
 	outcome := r.persist(req, func() []answer { return r.attempts(req, twin) }, r.judge)
 	outcome.called = called
 	if outcome.accepted() && req.event != "" {
-		r.receipts.add(req.key, req.event)
+		r.receipts.add(req.key, receipt{req.event, req.mayIdle})
 	}
 	return outcome
 }

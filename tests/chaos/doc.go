@@ -1,7 +1,8 @@
 // Package chaos tests that nothing acknowledged is lost and nothing happens twice, while nodes, stores and connections fail.
 //
-// A run is many episodes at once. In an episode a few clients race on one new order, article, pair of wallets or lease,
-// and Porcupine then looks for an order of their operations that a sequential model would have answered alike.
+// A run is many episodes at once. In an episode a few clients race on something new: an order, its payments or its parcels,
+// an article, a pair of wallets, a lease, or a SKU that several orders want.
+// Porcupine then looks for an order of their operations that a sequential model would have answered alike.
 // Episodes are short, so each check is quick and no history is kept. Meanwhile faults strike, one after another.
 // At the end the event feed is counted against what the clients were told, and `orderd verify` checks the database.
 //

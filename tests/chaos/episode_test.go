@@ -33,12 +33,15 @@ type episode struct {
 	number  uint64
 	path    string
 	wallets [2]string
+	buyers  [buyers]string // the orders that want one SKU
 
 	mu      sync.Mutex
 	history []porcupine.Operation
 	latest  document
 	fences  []int64
 	tokens  map[int64]string
+	made    []input                // the writes that were accepted
+	ids     [clients * turns]int64 // of what each turn made
 }
 
 func (r *run) play(number uint64) {
@@ -55,6 +58,9 @@ func (r *run) play(number uint64) {
 	for _, read := range e.reads {
 		e.do(0, read, false)
 	}
+	if e.close != nil {
+		e.close(e)
+	}
 	if r.ctx.Err() == nil && !linearizable(e.model, e.history, checkTimeout) {
 		r.notLinearizable.Add(1)
 		r.fail("%s %d is not linearizable, or took too long to check:\n%s", e.name, number, e)
@@ -64,9 +70,9 @@ func (r *run) play(number uint64) {
 func (e *episode) race(client int) {
 	dice := rand.New(rand.NewPCG(*seed, e.number*clients+uint64(client)))
 	known := true
-	for range turns {
+	for turn := range turns {
 		if known {
-			known = e.do(client, e.draw(dice), dice.IntN(twinOdds) == 0)
+			known = e.do(client, e.draw(client*turns+turn, dice), dice.IntN(twinOdds) == 0)
 		} else {
 			// Each operation that stays open doubles the cost of the check, so a client leaves at most one.
 			e.do(client, e.reads[0], false)
@@ -85,8 +91,9 @@ func (e *episode) create(path string, body m, event string) string {
 
 // do carries out an operation, records it, and reports whether its outcome is known.
 func (e *episode) do(client int, in input, twin bool) bool {
+	time.Sleep(in.Pause)
 	var a answer
-	switch req := e.request(in); {
+	switch req := e.request(e, in); {
 	case req.method == http.MethodGet:
 		a = e.run.read(req)
 	case e.workload == leases:
@@ -99,7 +106,7 @@ func (e *episode) do(client int, in input, twin bool) bool {
 	}
 	body := e.run.parse(a)
 	op := porcupine.Operation{ClientId: client, Input: in, Call: int64(a.called), Return: int64(a.returned)}
-	out := body.output(a)
+	out := e.output(&body, in, a)
 	if out.Unknown {
 		op.Return = math.MaxInt64
 	}
@@ -111,6 +118,9 @@ func (e *episode) do(client int, in input, twin bool) bool {
 	e.history = append(e.history, op)
 	if a.accepted() && out.Version > e.latest.Version {
 		e.latest = out.document
+	}
+	if a.status == http.StatusCreated || in.Verb == "place" && a.accepted() {
+		e.made, e.ids[in.Turn] = append(e.made, in), body.ID
 	}
 	if in.Verb == "acquire" && a.accepted() {
 		e.fences, e.tokens[out.Fence] = append(e.fences, out.Fence), body.Token
@@ -153,9 +163,19 @@ type members struct {
 	Holders []struct {
 		Fence int64 `json:"fence"`
 	} `json:"holders"`
+
+	AmountPending   int64   `json:"amount_pending"`
+	AmountCancelled int64   `json:"amount_cancelled"`
+	AmountReturned  int64   `json:"amount_returned"`
+	Lines           []units `json:"lines"`
+	Data            []struct {
+		level
+
+		Actor string `json:"actor"`
+	} `json:"data"`
 }
 
-func (b *members) output(a answer) output {
+func (b *members) output(_ input, a answer) output {
 	switch {
 	case a.unknown():
 		return output{Unknown: true}

@@ -10,16 +10,23 @@ import (
 // checkTimeout is thousands of times what an episode needs. A check that runs out of it has failed.
 const checkTimeout = 30 * time.Second
 
-// workflow is a circle, so that an order has transitions left for as long as its episode lasts.
+// workflow has two ways out of the cart. checkout begins a circle, so that an order has transitions left for as long as
+// its episode lasts. place begins a line, on which units ship and a timer frees stock.
 const workflow = `
 initial: cart
-states: {cart: {editable: true}, pending_payment: {}, paid: {}, shipped: {}, cancelled: {}}
+states: {
+  cart: {editable: true}, pending_payment: {}, paid: {}, shipped: {}, cancelled: {},
+  placed: {timeout: {after: 1ms, apply: drop, when: holds_stock}}, settled: {}, dispatched: {}, dropped: {}}
 transitions:
   checkout: {from: [cart], to: pending_payment, roles: [backend]}
   pay: {from: [pending_payment], to: paid, roles: [backend], effect: settle}
   ship: {from: [paid], to: shipped, roles: [backend]}
   cancel: {from: [pending_payment, paid, shipped], to: cancelled, roles: [backend], effect: void}
   reopen: {from: [cancelled], to: cart, roles: [backend]}
+  place: {from: [cart], to: placed, roles: [backend]}
+  settle: {from: [placed], to: settled, roles: [backend], effect: settle}
+  dispatch: {from: [settled], to: dispatched, roles: [backend], effect: ship}
+  drop: {from: [placed, settled], to: dropped, roles: [backend], effect: void}
 `
 
 var transitions = map[string]struct {
@@ -44,6 +51,9 @@ type input struct {
 	Amount  int64
 	Wallet  int // 0 or 1; a transfer goes to the other
 	Fence   int64
+	Turn    int           // its number in the episode, which also names the record that it makes
+	Of      int           // the turn that made the record which it acts on, or the order's place among those that want a SKU
+	Pause   time.Duration // before it is sent
 }
 
 // output is what the models compare of an answer.
@@ -52,6 +62,10 @@ type output struct {
 	Unknown bool   // only for leases, whose writes take no key and so cannot be repeated
 	document
 	Balance, Fence int64
+	Repeat         bool // the payment was there already
+	Money          money
+	Units          units
+	Level          level
 }
 
 // document is an order or an article.
@@ -67,12 +81,15 @@ type shop struct {
 	Balances [2]int64
 }
 
-func shopModel(first document) porcupine.Model {
+func shopModel(first document) porcupine.Model { return modelOf(shop{document: first}, (*shop).do) }
+
+// modelOf is a model in which each operation has one right answer.
+func modelOf[State comparable](first State, do func(*State, input) output) porcupine.Model {
 	return porcupine.Model{
-		Init: func() any { return shop{document: first} },
+		Init: func() any { return first },
 		Step: func(state, in, out any) (bool, any) {
-			next := state.(shop)
-			want := next.do(in.(input))
+			next := state.(State)
+			want := do(&next, in.(input))
 			return want == out.(output), next
 		},
 	}

@@ -38,7 +38,7 @@ type run struct {
 	episode func(number uint64)
 	deck    func(round int) []fault
 
-	keys, operations, unknowns, replays, notLinearizable atomic.Int64
+	keys, operations, unknowns, replays, timeouts, notLinearizable atomic.Int64
 
 	calm          stopwatch // stands still during faults
 	receipts      receipts

@@ -19,10 +19,21 @@ type workload struct {
 	open  func(*episode)
 	verbs []string // drawn evenly; "onward" is the transition that suits the last status seen
 	reads []input  // of everything that the episode can change
+
+	aim     func(*episode, input, *rand.Rand) input // fills in a drawn verb, going by the answers so far
+	request func(*episode, input) request
+	output  func(*members, input, answer) output
+	close   func(*episode) // if not nil, adds to the history what no client did
+}
+
+// plain completes a workload whose answers show all that its writes change.
+func plain(w workload) *workload {
+	w.aim, w.request, w.output = (*episode).aimPlain, (*episode).plainRequest, (*members).output
+	return &w
 }
 
 var (
-	orders = &workload{
+	orders = plain(workload{
 		name: "order", model: shopModel(document{Version: 1, Status: "cart", Total: firstTotal}),
 		open: func(e *episode) {
 			e.openWallet(0)
@@ -30,26 +41,26 @@ var (
 		},
 		verbs: []string{"onward", "onward", "onward", "onward", "cancel", "annotate", "reprice", "credit", "debit", "read", "read", "balance"},
 		reads: []input{{Verb: "read"}, {Verb: "balance"}},
-	}
-	articles = &workload{
+	})
+	articles = plain(workload{
 		name: "article", model: shopModel(document{Version: 1, Text: "new"}),
 		open:  func(e *episode) { e.path = e.create("/articles", m{"title": "new"}, "article.created") },
 		verbs: []string{"retitle", "retitle", "read"},
 		reads: []input{{Verb: "read"}},
-	}
-	wallets = &workload{
+	})
+	wallets = plain(workload{
 		name: "wallets", model: shopModel(document{}),
 		open:  func(e *episode) { e.openWallet(0); e.openWallet(1) },
 		verbs: []string{"credit", "debit", "transfer", "balance"},
 		reads: []input{{Verb: "balance"}, {Verb: "balance", Wallet: 1}},
-	}
-	leases = &workload{
+	})
+	leases = plain(workload{
 		name: "lease", model: leaseModel,
 		open:  func(e *episode) { e.path = fmt.Sprint("/locks/lease-", e.number) },
 		verbs: []string{"acquire", "acquire", "release", "release", "refresh", "holder", "holder"},
 		reads: []input{{Verb: "holder"}},
-	}
-	workloads = []*workload{orders, articles, wallets, leases}
+	})
+	workloads = []*workload{orders, articles, wallets, leases, payments, parcels, stock}
 
 	onward = map[string]string{
 		"": "checkout", "cart": "checkout", "pending_payment": "pay", "paid": "ship", "shipped": "cancel", "cancelled": "reopen",
@@ -65,10 +76,13 @@ func (e *episode) openWallet(i int) {
 }
 
 // draw picks an operation that has a fair chance, going by the answers so far.
-func (e *episode) draw(dice *rand.Rand) input {
+func (e *episode) draw(turn int, dice *rand.Rand) input {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	in := input{Verb: e.verbs[dice.IntN(len(e.verbs))]}
+	return e.aim(e, input{Verb: e.verbs[dice.IntN(len(e.verbs))], Turn: turn}, dice)
+}
+
+func (e *episode) aimPlain(in input, dice *rand.Rand) input {
 	switch in.Verb {
 	case "onward":
 		in.Verb = onward[e.latest.Status]
@@ -85,13 +99,13 @@ func (e *episode) draw(dice *rand.Rand) input {
 		}
 		in.Fence = e.fences[max(0, len(e.fences)-1-dice.IntN(4)/3)] // one in four is the holder before
 	}
-	if e.workload == wallets {
+	if e.wallets[1] != "" {
 		in.Wallet = dice.IntN(2)
 	}
 	return in
 }
 
-func (e *episode) request(in input) request {
+func (e *episode) plainRequest(in input) request {
 	wallet, body := e.wallets[in.Wallet], m{}
 	if in.Version != 0 {
 		body["version"] = in.Version
@@ -128,5 +142,5 @@ func (e *episode) request(in input) request {
 	case "pay":
 		body["wallet_id"] = harness.ID(wallet)
 	}
-	return write(http.MethodPost, e.path+"/apply/"+in.Verb, "order.transitioned")
+	return write(http.MethodPost, e.path+"/apply/"+in.Verb, in.Verb)
 }
