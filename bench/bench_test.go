@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"orderd/tests/harness"
 )
 
 func dialHandler(t *testing.T, handler http.Handler) *conn {
@@ -75,4 +77,16 @@ func TestMediansAreTakenColumnByColumn(t *testing.T) {
 	runs := []figures{{{"rate", 30}, {"p99", 2}}, {{"rate", 10}, {"p99", 9}}, {{"rate", 20}, {"p99", 1}}}
 	require.Equal(t, figures{{"rate", 20}, {"p99", 2}}, medians(runs))
 	require.Equal(t, figures{{"rate", 20}, {"p99", 5.5}}, medians(runs[:2]))
+}
+
+// A tour fails if it leaves out a route of the OpenAPI file, or gets a status that it did not expect.
+func TestTheTourCallsEveryRoute(t *testing.T) {
+	b := &bench{runs: 1, dir: t.TempDir(), binary: harness.Binary(t)}
+	_, err := b.within(sqlite, func(at *site) (figures, error) {
+		require.NoError(t, b.seedShop(at, 100))
+		return nil, at.serve(b.orderd(allowLoopback...), func(s *server) error {
+			return b.takeTour(s, &samples{values: map[string][]float64{}})
+		})
+	})
+	require.NoError(t, err)
 }

@@ -5,13 +5,13 @@ import (
 	"fmt"
 	"maps"
 	"net/url"
-	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
+
+	"orderd/docs"
 )
 
 // repeatsPerRun repeats the quick requests more often than the slow jobs, since a single one says little.
@@ -31,7 +31,7 @@ type tour struct {
 }
 
 func (b *bench) takeTour(s *server, found *samples) error {
-	routes, err := documentedRoutes(filepath.Join(b.root, "docs", "openapi.yaml"))
+	routes, err := documentedRoutes()
 	if err != nil {
 		return err
 	}
@@ -40,26 +40,25 @@ func (b *bench) takeTour(s *server, found *samples) error {
 	t := &tour{conn: dial(s.addr), addr: s.addr, receiver: receiver.URL, unvisited: routes, found: found}
 	defer t.close()
 	// The lists come first, while the newest orders are still the seeded ones and not those of 1,000 lines.
-	for _, leg := range []func(){t.lists, t.events, t.orders, t.wallets, t.payments, t.articles, t.webhooks, t.locks, t.keys, t.pages} {
+	for _, leg := range []func(){
+		t.lists, t.books, t.events, t.orders, t.wallets, t.payments, t.corrections, t.pendingPayments, t.parcels, t.stock, t.support,
+		t.articles, t.webhooks, t.locks, t.keys, t.pages,
+	} {
 		for range b.runs * repeatsPerRun {
 			leg()
 		}
 	}
 	if t.err == nil && len(t.unvisited) > 0 {
-		return fmt.Errorf("add a case to bench/tour_routes.go for %s", strings.Join(slices.Sorted(maps.Keys(t.unvisited)), ", "))
+		return fmt.Errorf("add a case to the tour in bench/ for %s", strings.Join(slices.Sorted(maps.Keys(t.unvisited)), ", "))
 	}
 	return t.err
 }
 
-func documentedRoutes(path string) (map[string]bool, error) {
-	text, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
+func documentedRoutes() (map[string]bool, error) {
 	var spec struct {
 		Paths map[string]map[string]any `yaml:"paths"`
 	}
-	if err := yaml.Unmarshal(text, &spec); err != nil {
+	if err := yaml.Unmarshal(docs.OpenAPI, &spec); err != nil {
 		return nil, err
 	}
 	routes := map[string]bool{}

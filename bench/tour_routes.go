@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -86,12 +87,16 @@ func (t *tour) payments() {
 		call(201, "POST /orders/{id}/payments, from a wallet", fmt.Sprintf(`{"wallet_id":%d,"amount":1}`, deepWallet), order)
 	t.call(200, "POST /orders/{id}/apply/{transition}, refunding a wallet", "", order, "cancel")
 
+	key := t.get("/orders/{id}, unpaid", t.unpaidOrder("tour")).textMember("payment_key")
 	event := fmt.Sprintf(`{"id":"evt_%[1]s","object":"event","type":"payment_intent.succeeded","data":{"object":{"id":"pi_%[1]s",`+
-		`"object":"payment_intent","amount_received":%d,"currency":"eur","metadata":{"orderd_order_id":"%d"}}}}`,
-		external, orderTotal, t.unpaidOrder("tour"))
+		`"object":"payment_intent","amount_received":%d,"currency":"eur","metadata":{"orderd_order_id":%q}}}}`,
+		external, orderTotal, key)
 	now := time.Now()
 	signature := hex.EncodeToString(webhook.ComputeSignature(now, []byte(event), stripeSecret))
 	t.with("Stripe-Signature", fmt.Sprintf("t=%d,v1=%s", now.Unix(), signature)).call(200, "POST /hooks/stripe", event)
+	if leadingNumber(t.get("/payments?external_id={id}", "pi_"+external).member("order_id")) == 0 {
+		t.fail(errors.New("the event from Stripe paid no order"))
+	}
 }
 
 func (t *tour) articles() {
@@ -135,6 +140,7 @@ func (t *tour) webhooks() {
 	t.get("/webhooks/{id}/deliveries?status=failed", id)
 	delivery := t.get("/webhooks/{id}/deliveries", id).id()
 	t.call(200, "POST /webhooks/{id}/deliveries/{delivery}/retry", "", id, delivery)
+	t.call(200, "POST /webhooks/{id}/retry", "", id)
 	t.call(204, "DELETE /webhooks/{id}", "", id)
 }
 
