@@ -3,6 +3,7 @@ package main
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -17,7 +18,7 @@ func TestEveryPlantStillAppliesAndHasItsTest(t *testing.T) {
 		require.NoError(t, err)
 		return string(text)
 	}
-	for _, p := range plants {
+	for _, p := range choose(regexp.MustCompile("")) {
 		files, err := filepath.Glob(filepath.Join("../..", p.in, "*_test.go"))
 		require.NoError(t, err)
 		assert.True(t, slices.ContainsFunc(files, func(file string) bool { return strings.Contains(read(file), "func "+p.test+"(") }),
