@@ -3,6 +3,7 @@ package orders
 import (
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -21,15 +22,9 @@ const eraseWait = 2 * time.Second
 // Erase takes the person out of an order's own row, as part of an erasure that may span many orders and so cannot go through
 // Update. A customer's id becomes alias. It returns the order as it was, and the reasons why it may not be erased yet, if any.
 func (s *Service) Erase(tx *store.Tx, call *commit.Call, id int64, alias string) (*Order, []workflow.Blocker, error) {
-	if err := tx.Lock(Subject(id), eraseWait); err != nil {
-		return nil, nil, err
-	}
-	e, leaseRecord, err := s.read(tx, call, id)
+	e, err := s.lockAndRead(tx, call, id)
 	if err != nil {
 		return nil, nil, err
-	}
-	if leases.Admit(leaseRecord, "", tx.Now().Time()) != nil {
-		return nil, nil, problem.Locked.New("Someone else holds the lock %s.", Subject(id))
 	}
 	if reasons := e.unfinished(s.Flow); reasons != nil {
 		return &e.initial, reasons, nil
@@ -39,16 +34,63 @@ func (s *Service) Erase(tx *store.Tx, call *commit.Call, id int64, alias string)
 			return nil, nil, err
 		}
 	}
-	e.Contact, e.Metadata, e.Lines = CountriesOf(e.Contact), "{}", slices.Clone(e.Lines)
-	for i := range e.Lines {
-		e.Lines[i].Metadata = "{}"
-	}
+	e.blank("")
 	e.Record(events.OrderErased, struct{}{})
-	set, values := e.changedColumns()
-	if err := tx.Update(`UPDATE orders SET `+set+` WHERE id = ? AND version = ?`, append(values, id, e.stored.Version)...); err != nil {
-		return nil, nil, err
+	return &e.initial, nil, e.storeErased()
+}
+
+// EraseLeftBehind takes out of a cart what an earlier customer left in it: the text that nobody has changed from the version
+// on at which the cart changed hands. A placed order keeps that text, because its present customer has ordered with it.
+// The event of the change has the old values, so the caller must then blank the history.
+func (s *Service) EraseLeftBehind(tx *store.Tx, call *commit.Call, id, version int64) error {
+	e, err := s.lockAndRead(tx, call, id)
+	if err != nil || !s.Flow.Editable(e.Status) {
+		return err
 	}
-	return &e.initial, nil, e.publish()
+	var changed []string
+	if err := tx.Select(&changed, `SELECT changed FROM events WHERE subject = ? AND version >= ?`, Subject(id), version); err != nil {
+		return err
+	}
+	if e.blank(store.Words(strings.Join(changed, ","))); len(e.changes()) == 0 {
+		return nil
+	}
+	e.RecordUpdate()
+	return e.storeErased()
+}
+
+func (s *Service) lockAndRead(tx *store.Tx, call *commit.Call, id int64) (*Edit, error) {
+	if err := tx.Lock(Subject(id), eraseWait); err != nil {
+		return nil, err
+	}
+	e, leaseRecord, err := s.read(tx, call, id)
+	if err == nil && leases.Admit(leaseRecord, "", tx.Now().Time()) != nil {
+		return nil, problem.Locked.New("Someone else holds the lock %s.", Subject(id))
+	}
+	return e, err
+}
+
+// blank empties the members that hold a person's text, but for those that kept names.
+func (o *Order) blank(kept store.Words) {
+	if !kept.Has("contact") {
+		o.Contact = CountriesOf(o.Contact)
+	}
+	if !kept.Has("metadata") {
+		o.Metadata = "{}"
+	}
+	if !kept.Has("lines") {
+		o.Lines = slices.Clone(o.Lines)
+		for i := range o.Lines {
+			o.Lines[i].Metadata = "{}"
+		}
+	}
+}
+
+func (e *Edit) storeErased() error {
+	set, values := e.changedColumns()
+	if err := e.Tx.Update(`UPDATE orders SET `+set+` WHERE id = ? AND version = ?`, append(values, e.ID, e.stored.Version)...); err != nil {
+		return err
+	}
+	return e.publish()
 }
 
 // unfinished lists the business for which the shop still needs to know whose order this is.

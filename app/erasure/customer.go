@@ -27,6 +27,7 @@ type formerOrder struct {
 }
 
 // formerOrders finds the orders whose history names the customer, as an old value or as an actor, though they are now another's.
+// Format 1 kept no old values, but the responses that it stored name the customer too.
 func formerOrders(from store.Reader, customer *string) (former []formerOrder, err error) {
 	if customer == nil {
 		return nil, nil
@@ -35,12 +36,14 @@ func formerOrders(from store.Reader, customer *string) (former []formerOrder, er
 	if err != nil {
 		return nil, err
 	}
+	member := `"customer_id":` + string(quoted)
 	// The conditions on the type repeat those of the index events_type.
 	err = from.Select(&former, `SELECT subject, max(version) AS version FROM events u
 		WHERE type = 'order.updated' AND type <> 'order.created' AND type <> 'order.transitioned'
 			AND changed LIKE '%customer_id%' AND COALESCE(owner, '') <> ?
-			AND (replace(data, ?, '') <> data OR EXISTS (SELECT 1 FROM events WHERE subject = u.subject AND actor = ?))
-		GROUP BY subject`, customer, `"customer_id":`+string(quoted), access.CustomerActor+*customer)
+			AND (replace(data, ?, '') <> data OR EXISTS (SELECT 1 FROM events WHERE subject = u.subject AND actor = ?)
+				OR EXISTS (SELECT 1 FROM idempotency_keys WHERE subject = u.subject AND replace(body, ?, '') <> body))
+		GROUP BY subject`, customer, member, access.CustomerActor+*customer, member)
 	return former, err
 }
 
@@ -85,6 +88,9 @@ func (j *job) eraseCustomer(former []formerOrder) (err error) {
 func (j *job) eraseFormer(o formerOrder) error {
 	id, err := strconv.ParseInt(strings.TrimPrefix(o.Subject, "order:"), 10, 64)
 	if err != nil {
+		return err
+	}
+	if err := j.orders.EraseLeftBehind(j.tx, j.call, id, o.Version); err != nil {
 		return err
 	}
 	if err := j.blankHistory(o.Subject, o.Version); err != nil {

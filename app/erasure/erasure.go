@@ -77,6 +77,7 @@ func (s *Service) post(r *httpapi.Request) (httpapi.Answer, error) {
 	}
 	var j *job
 	return r.Write(func(call *commit.Call) error {
+		call.Key = call.Key.Forgotten() // its name may well be made of the customer's id
 		return s.writes.Run(r.Context(), call, commit.Write{Change: func(tx *store.Tx) error {
 			j = &job{Service: s, tx: tx, call: call, customer: in.CustomerID, record: Erasure{Actor: call.Caller.Actor, CreatedAt: tx.Now()}}
 			return j.run(in.OrderID, former)

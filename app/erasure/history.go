@@ -29,12 +29,14 @@ func (j *job) isPerson(actor string) bool {
 
 func (j *job) aliasActor() string { return access.CustomerActor + j.record.Alias }
 
-// blankHistory takes the person out of a subject's events up to a version.
+// blankHistory takes the person out of a subject's events up to a version, and out of its later updates,
+// whose old and new values may be what the person left in an order that changed hands.
 func (j *job) blankHistory(subject string, upTo int64) error {
 	for after := int64(0); ; {
 		var page []events.Event
 		if err := j.tx.Select(&page, `SELECT version, actor, request_id, data FROM events
-			WHERE subject = ? AND version > ? AND version <= ? ORDER BY version LIMIT ?`, subject, after, upTo, historyPage); err != nil {
+			WHERE subject = ? AND version > ? AND (version <= ? OR type = ?) ORDER BY version LIMIT ?`,
+			subject, after, upTo, events.OrderUpdated, historyPage); err != nil {
 			return err
 		}
 		for _, was := range page {
