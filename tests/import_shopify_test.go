@@ -19,6 +19,8 @@ var shopifyHeader = strings.Split("Name,Email,Financial Status,Paid at,Fulfillme
 	"Lineitem requires shipping,Lineitem fulfillment status,Shipping Name,Shipping Zip,Shipping Country,Shipping Phone,Notes,"+
 	"Cancelled at,Payment Reference,Refunded Amount,Outstanding Balance,Lineitem discount,Duties", ",")
 
+const lineStatus = "Lineitem fulfillment status"
+
 type shopifyRow map[string]string
 
 // with takes pairs of a column and its value.
@@ -91,7 +93,7 @@ func TestShopifyOrdersKeepTheirTotalsMoneyAndUnits(t *testing.T) {
 			`{"total": 3700, "fulfillment": "complete",
 			"lines": [{}, {"kind": "fee", "name": "Tip"}, {"kind": "fee", "name": "Duties", "amount": 300}]}`,
 			[]shopifyRow{
-				shopifyOrder("tip and duties", "Total", "37.00", "Duties", "3.00", "Fulfillment Status", "fulfilled"),
+				shopifyOrder("tip and duties", "Total", "37.00", "Duties", "3.00", "Fulfillment Status", "fulfilled", lineStatus, "fulfilled"),
 				shopifyItem("tip and duties", "Lineitem name", "Tip", "Lineitem requires shipping", "false"),
 			},
 		},
@@ -121,7 +123,7 @@ func TestShopifyOrdersKeepTheirTotalsMoneyAndUnits(t *testing.T) {
 		},
 		{
 			`{"status": "shipped", "amount_paid": 0, "amount_unrecorded": 0, "attention": ["underpaid"]}`,
-			[]shopifyRow{shopifyOrder("on invoice", "Financial Status", "pending", "Fulfillment Status", "fulfilled")},
+			[]shopifyRow{shopifyOrder("on invoice", "Financial Status", "pending", "Fulfillment Status", "fulfilled", lineStatus, "fulfilled")},
 		},
 		{
 			`{"status": "paid", "fulfillment": "partial", "attention": ["underpaid"], "lines": [{"shipped": 0}, {"shipped": 1}]}`,
@@ -133,7 +135,7 @@ func TestShopifyOrdersKeepTheirTotalsMoneyAndUnits(t *testing.T) {
 		{
 			`{"status": "shipped", "amount_paid": 2400, "amount_refunded": 500, "amount_unrecorded": 0, "attention": []}`,
 			[]shopifyRow{shopifyOrder("goodwill", "Financial Status", "partially_refunded",
-				"Refunded Amount", "5.00", "Fulfillment Status", "fulfilled")},
+				"Refunded Amount", "5.00", "Fulfillment Status", "fulfilled", lineStatus, "fulfilled")},
 		},
 		{
 			`{"status": "cancelled", "amount_paid": 2400, "amount_refunded": 2400, "attention": []}`,
@@ -165,6 +167,28 @@ func TestShopifyOrdersKeepTheirTotalsMoneyAndUnits(t *testing.T) {
 		}
 		_, path := byReference(t, c, "tax included")
 		c.Admin().Keyed().Post(path+"/cancellations", `{"lines": [{"id": 1, "quantity": 1}]}`).Want(201).Has(`{"amount": 1200, "tax": 191}`)
+	})
+}
+
+func TestRefundedShopifyUnitsAreNotPackedUnnoticed(t *testing.T) {
+	t.Parallel()
+	order := func(name, money, refunded, units, mugs string) []shopifyRow {
+		return []shopifyRow{
+			shopifyOrder(name, "Subtotal", "34.00", "Total", "34.00", "Financial Status", money, "Refunded Amount", refunded,
+				"Fulfillment Status", units, lineStatus, mugs),
+			shopifyItem(name),
+		}
+	}
+	file := shopifyCSV(',', slices.Concat(
+		order("#1", "refunded", "34.00", "partial", "fulfilled"), order("#2", "partially_refunded", "10.00", "unfulfilled", "pending"),
+		order("#3", "partially_refunded", "10.00", "fulfilled", "fulfilled"), order("#4", "paid", "0.00", "partial", "pending"))...)
+	harness.EachPrivate(t, onBothEngines, func(t *testing.T, c *harness.Cluster) {
+		assert.Equal(t, "note: row 4: #2 has a refund and units that are still to ship; cancel the units that were refunded\n"+
+			"note: row 7: #3 is fulfilled, but this item is not, as when it was removed; it counts as shipped\n"+
+			"note: row 8: #4 is partly fulfilled, but the file does not say what has shipped, so nothing counts; record that shipment\n"+
+			"Imported 4 orders, with totals of 136.00 EUR.\n", mustImport(t, c, "orders", file))
+		refunded, _ := byReference(t, c, "#1")
+		refunded.Has(`{"status": "cancelled", "attention": [], "lines": [{"shipped": 2}, {"shipped": 0}]}`)
 	})
 }
 

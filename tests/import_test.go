@@ -113,6 +113,10 @@ func TestAnImportListsEveryFaultAndStoresNothing(t *testing.T) {
 			{changed("2024", "2999"), "created_at must be after 1970, and not in the future"},
 			{changed("+01:00", ""), "created_at must be an RFC 3339 time, like 2027-01-31T12:00:00Z"},
 			{changed(`"quantity"`, `"shipped": 3, "quantity"`), "lines/0/shipped must be from 0 to the line's quantity"},
+			{
+				strings.Replace(pastOrderLine("bad", "shipped", ""), `"quantity"`, `"shipped": 1, "quantity"`, 1),
+				"lines/0/shipped must be the line's quantity, because in the status shipped every unit has shipped",
+			},
 			{changed(`"quantity"`, `"returned": 1, "quantity"`), "lines/0 must have no cancelled or returned units; record those after the import"},
 			{changed(`2400`, `2400, "refunds": [{"amount": 2401}]`), "payments/0/refunds must not add up to more than the payment"},
 			{changed("bank", "Wallet"), "payments/0/provider is reserved: an import moves no wallet's money"},
@@ -125,7 +129,7 @@ func TestAnImportListsEveryFaultAndStoresNothing(t *testing.T) {
 		refused := runImport(c, "orders", file)
 		assert.Equal(t, 1, refused.Code)
 		assert.Equal(t, want, refused.Stdout)
-		const rest = " 1 order, with totals of 24.00 EUR. Skipped 13 with errors.\n"
+		const rest = " 1 order, with totals of 24.00 EUR. Skipped 14 with errors.\n"
 		assert.Equal(t, want+"Would import"+rest, runImport(c, "orders", file, "--skip-invalid", "--dry-run").Stdout)
 		assert.Equal(t, 1, c.QueryInt(`SELECT count(*) FROM orders`))
 		assert.Equal(t, want+"Imported"+rest, mustImport(t, c, "orders", file, "--skip-invalid"))

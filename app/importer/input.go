@@ -85,8 +85,13 @@ func (in *orderInput) pastOrder(flow *workflow.Workflow, way workflow.Way, unpai
 		return nil, err
 	}
 	for i := range o.Lines {
-		if o.Lines[i].Shipped = in.Lines[i].Shipped; o.Lines[i].Shipped > 0 && flow.Editable(way.Status) {
+		line := &o.Lines[i]
+		switch line.Shipped = in.Lines[i].Shipped; {
+		case line.Shipped > 0 && flow.Editable(way.Status):
 			return nil, problem.Invalid(fmt.Sprintf("/lines/%d/shipped", i), "must be 0, because the status %s is editable", way.Status)
+		case line.Shipped > 0 && line.Left() > 0 && way.Has(workflow.Ship):
+			return nil, problem.Invalid(fmt.Sprintf("/lines/%d/shipped", i),
+				"must be the line's quantity, because in the status %s every unit has shipped", way.Status)
 		}
 	}
 	if err := o.SetLines(o.Lines); err != nil {

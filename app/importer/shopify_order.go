@@ -39,6 +39,7 @@ func (im *orderImport) fromShopify(t *table, own cells, rows []cells) (*pastOrde
 		return nil, err
 	}
 	stage := s.stage()
+	s.noteDoubtfulUnits(stage, rows)
 	way, err := stage.way(im.Flow, im.ways)
 	if err := errors.Join(s.err(), err); err != nil {
 		return nil, err

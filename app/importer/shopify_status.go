@@ -22,9 +22,34 @@ func (s *shopifyOrder) stage() (st stage) {
 	if !slices.Contains([]string{"", "fulfilled", "partial", "partially_fulfilled"}, units) && !slices.Contains(unshipped, units) {
 		s.fail(s.own, "fulfillment status", "it must be one of: fulfilled, partial, %s", strings.Join(unshipped, ", "))
 	}
-	// An order that was refunded before anything shipped is over, though Shopify does not call it cancelled.
-	st.cancelled = s.time(s.own, "cancelled at") != "" || (money == "refunded" && !st.shipped && !st.partlyShipped)
+	// An order that was refunded in full before all of it shipped is over, though Shopify does not call it cancelled.
+	st.cancelled = s.time(s.own, "cancelled at") != "" || (money == "refunded" && !st.shipped)
 	return st
+}
+
+// noteDoubtfulUnits names an order whose shipped or open units may be wrong, because the file does not say what became of them.
+func (s *shopifyOrder) noteDoubtfulUnits(st stage, rows []cells) {
+	note := func(row cells, text string) {
+		s.notes = append(s.notes, atRow(row.Row, "%s %s", *s.in.Reference, text))
+	}
+	if st.cancelled {
+		return
+	}
+	if st.shipped {
+		for _, row := range rows {
+			if s.word(row, "lineitem fulfillment status") == "pending" && s.word(row, "lineitem requires shipping") != "false" {
+				note(row, "is fulfilled, but this item is not, as when it was removed; it counts as shipped")
+			}
+		}
+		return
+	}
+	if s.amount(s.own, "refunded amount") > 0 {
+		note(s.own, "has a refund and units that are still to ship; cancel the units that were refunded")
+	}
+	allPending := !slices.ContainsFunc(rows, func(row cells) bool { return s.word(row, "lineitem fulfillment status") != "pending" })
+	if allPending && strings.HasPrefix(s.word(s.own, "fulfillment status"), "partial") {
+		note(s.own, "is partly fulfilled, but the file does not say what has shipped, so nothing counts; record that shipment")
+	}
 }
 
 // way returns the way to the nearest status that fits the stage.

@@ -28,7 +28,7 @@ func TestEveryPageShowsUsersTextAsTextAndIsAccessible(t *testing.T) {
 	order := c.Order("cart", harness.M{
 		"customer_id": markup, "reference": markup, "metadata": harness.M{markup: markup},
 		"contact": harness.M{"name": markup, "email": markup, "shipping_address": harness.M{"line1": markup}},
-		"lines": []harness.M{{"name": markup, "sku": markup, "quantity": 1, "unit_price": 900}},
+		"lines":   []harness.M{{"name": markup, "sku": markup, "quantity": 1, "unit_price": 900}},
 	})
 	admin.Patch(order, harness.M{"version": 1, "contact": harness.M{"phone": markup}}).Want(200)
 	admin.Post(order+"/notes", harness.M{"text": markup}).Want(201)
