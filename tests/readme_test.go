@@ -70,7 +70,7 @@ func TestTheTutorialDoesWhatItSays(t *testing.T) {
 	for _, block := range regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(page, -1) {
 		lines.WriteString(block[1])
 	}
-	require.Contains(t, lines.String(), "apply/ship")
+	require.Contains(t, lines.String(), "/shipments")
 	replay(t, run, lines.String())
 }
 
