@@ -16,7 +16,7 @@ const COUNTRIES = new Intl.DisplayNames(undefined, { type: "region" });
 export const nameIn = (contact) => contact.name ?? contact.shipping_address?.name ?? contact.billing_address?.name;
 
 /** @param {Address} [address] */
-function addressText({ name, company, line1, line2, postal_code, city, region, country, phone } = {}) {
+export function addressText({ name, company, line1, line2, postal_code, city, region, country, phone } = {}) {
   const town = [postal_code, city].filter(Boolean).join(" ");
   return [name, company, line1, line2, town, region, country && COUNTRIES.of(country), phone].filter(Boolean).join("\n");
 }

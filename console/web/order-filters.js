@@ -2,6 +2,7 @@
 import { dayAfter, TIME_ZONE } from "./days.js";
 import { words } from "./format.js";
 import { Field } from "./forms.js";
+import { FLAGS } from "./order-flags.js";
 import { may, workflow } from "./session.js";
 import { href, html } from "./ui.js";
 
@@ -9,7 +10,6 @@ import { href, html } from "./ui.js";
 
 const FULFILLMENTS = [["none", "Nothing shipped"], ["partial", "Partly shipped"], ["complete", "All shipped"]];
 
-const FLAGS = ["refund_due", "underpaid", "paid_early", "wrong_currency", "disputed", "over_refunded", "check_refund", "payment_mismatch", "overdue"];
 const FLAG_CHOICES = [["true", "Any flag"], ["false", "No flag"], ...FLAGS.map((flag) => [flag, words(flag)])];
 
 /** What to ask the server for. A person's period includes its last day. @param {View} view */

@@ -77,7 +77,7 @@ function Month({ month }) {
     ${currencies.map((currency) => html`<${MoneyChart} key=${currency} month=${month} currency=${currency} rows=${rows?.filter((row) => row.currency === currency)} />`)}
     ${currencies.length > 0 && html`
       <div class="row">
-        <small class="muted">Days are those of ${TIME_ZONE}. Payments from wallets count too. The month in detail:</small>
+        <small class="muted">Days are those of ${TIME_ZONE}. Payments from wallets count too. In detail, without what was reversed:</small>
         <${SheetButton} kind="small" ...${sheet("/payments", "payments")}>Export payments<//>
         <${SheetButton} kind="small" ...${sheet("/refunds", "refunds")}>Export refunds<//>
         <${SheetButton} kind="small" ...${sheet("/order-lines", "order-lines")}>Export order lines<//>
