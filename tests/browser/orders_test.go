@@ -103,8 +103,13 @@ func TestEachRoleIsOfferedWhatItMayDo(t *testing.T) {
 		home              string
 		sections, buttons []string
 	}{
-		{c.As("backend"), "Orders", staff, []string{"Pay", "Cancel", "Record a payment", "Refund", "Edit contact", "Edit details", "Add a note"}},
-		{c.As("support"), "Orders", staff, []string{"Cancel", "Refund", "Edit contact", "Edit details", "Add a note"}},
+		{c.As("backend"), "Orders", staff, []string{
+			"Pay", "Cancel", "Record a payment", "Dismiss", "Cancel units", "Note a pending payment", "Record a payment",
+			"Refund", "Give store credit", "Reverse", "Edit contact", "Edit details", "Add a note",
+		}},
+		{c.As("support"), "Orders", staff, []string{
+			"Cancel", "Dismiss", "Cancel units", "Refund", "Give store credit", "Reverse", "Edit contact", "Edit details", "Add a note",
+		}},
 		{c.As("reader"), "Overview", staff, nil},
 		{c.As("warehouse"), "To pack", []string{"Orders", "To pack", "Stock"}, []string{"Add a note"}},
 		{c.Customer("ada"), "Orders", []string{"Orders", "Wallets"}, []string{"Pay", "Cancel"}},
