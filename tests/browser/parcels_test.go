@@ -64,11 +64,11 @@ func TestAParcelAndAReturnCanBeCorrected(t *testing.T) {
 	order := teaSetOrder(c)
 	shipMugs(c, order, 1)
 	b := signIn(t, c, c.As("warehouse"), order).click("Edit tracking").fill("Tracking number", "JD02").click("Save tracking")
-	b.want(".unit-record p:first-child", "Parcel JD02")
+	b.want(".unit-record p:first-child", "Parcel JD02").see("Corrected a parcel’s tracking: JD02")
 
 	b.click("Take a return").fill("Mug", "1").see("€11.00").click("Record return")
-	b.want(".unit-record button", "Edit tracking", "Undo").see("1 × Mug", "Return €11.00")
-	b.click("Undo").fill("Reason", "Wrong order").click("Undo return").see("Undone: Wrong order")
+	b.see("1 returned", "Return €11.00").want(".unit-record button", "Edit tracking", "Undo")
+	b.click("Undo").fill("Reason", "Wrong order").click("Undo return").see("Undone: Wrong order", "Undid a return")
 	b.click("Undo", "Undo parcel").want(".unit-record .badge", "Undone", "Undone").want(".unit-record button")
 	c.Admin().Get(order).Has(`{"fulfillment": "none", "amount_returned": 0}`)
 }
