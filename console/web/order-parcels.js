@@ -44,12 +44,13 @@ export function Parcels({ order }) {
   ];
   if (records.length === 0 && !error && !actions.some(Boolean)) return null;
 
-  const none = order.fulfillment === "none" ? "Nothing has shipped yet." : "It was marked as shipped, with no parcel recorded.";
+  let none = "Nothing has shipped yet.";
+  if (order.fulfillment !== "none") none = data ? "It was marked as shipped, with no parcel recorded." : "Loading…";
   return html`
     <${Card} title="Parcels and returns" action=${html`<div class="row">${actions}</div>`}>
       <${Failure} error=${error} />
       ${records.map((record) => html`<${RecordRow} key=${record.id} order=${then} record=${record} />`)}
-      ${data && records.length === 0 && html`<p class="muted">${none}</p>`}
+      ${records.length === 0 && html`<p class="muted">${none}</p>`}
     <//>`;
 }
 

@@ -88,7 +88,7 @@ export function takeReturn(shown) {
       <${UnitPicker} choices=${toReturn(order)} restock outcome=${(/** @type {Units[]} */ picked) => html`
         <${Worth} ...${{ order, path, picked }} />
         <p class="muted">This moves no money: a refund is the next step.</p>`} />
-      <${AmountField} label="Give back less, in ${currency}" currency=${currency} required=${false} placeholder="Optional" />
+      <${AmountField} label="Amount to give back, in ${currency}" currency=${currency} required=${false} placeholder="All that the units are worth" />
       ${REASON}`,
     refusal: (order) => toReturn(order).length === 0 && "Nothing of this order is left to come back.",
     submit: async (fields, write) => {

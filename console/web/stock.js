@@ -10,7 +10,7 @@ import { badge, Empty, Failure, Heading, href, html, Pending, Tabs, time } from 
 import { statusesToPack } from "./units.js";
 
 /** With fewer units available than this, a SKU is low, until its user chooses another number. */
-const LOW = "5";
+export const LOW = "5";
 
 /** @type {Record<string, string>} */
 const KINDS = {

@@ -48,8 +48,8 @@ func TestAnOrderShipsInPartsLosesAUnitAndGetsOneBack(t *testing.T) {
 		b.fill("Mug", "1").want(".worth dd", "€11.00", "€1.76").fill("Reason", "Sold out").shoot("cancel-units").audit("cancelling units")
 		b.click("Cancel these units").see("owes the customer €11.00").click("Later").see("Cancelled 1 unit, for €11.00")
 
-		b.click("Take a return").fill("Mug", "1").tick().want(".worth dd", "€11.00", "€1.76").fill("Give back less", "11.01")
-		b.click("Record return").see("Give back between €0.00 and €11.00").fill("Give back less", "9").shoot("return").audit("a return")
+		b.click("Take a return").fill("Mug", "1").tick().want(".worth dd", "€11.00", "€1.76").fill("Amount to give back", "11.01")
+		b.click("Record return").see("Give back between €0.00 and €11.00").fill("Amount to give back", "9").shoot("return").audit("a return")
 		b.click("Record return").see("owes the customer €20.00").click("Refund").see("Owed to the customer").click("Refund now")
 		b.see("Took back 1 unit, for €9.00", "1 × Mug (back in stock)")
 		b.want(".line-progress .badge", "2 shipped", "1 cancelled", "1 returned")
@@ -76,7 +76,8 @@ func TestAParcelAndAReturnCanBeCorrected(t *testing.T) {
 func TestPickedUnitsAreNeverRecordedTwice(t *testing.T) {
 	c := start(t, harness.Options{})
 	order := teaSetOrder(c)
-	b := signIn(t, c, c.As("support"), order).expectLog("409").click("Cancel units").fill("Mug", "1").see("€11.00")
+	b := signIn(t, c, c.As("support"), order).expectLog("409").click("Cancel units")
+	b.loseRequest().fill("Mug", "1").see("The server answered 500").click("Cancel these units").see("The amount was not shown yet", "€11.00")
 	b.loseAnswer().click("Cancel these units").see("may have gone through").click("Cancel these units").see("had gone through")
 	c.Admin().Get(order).Has(`{"amount_cancelled": 1100}`)
 
@@ -119,6 +120,14 @@ func TestTheWarehousePacksFromAListAndASlip(t *testing.T) {
 
 	b.click("Ship a parcel", "Ship parcel").see("Nothing to pack").click("To pack").want(".row-link", "#3")
 	c.Admin().Get(order).Has(`{"status": "shipped", "fulfillment": "complete"}`)
+}
+
+func TestAnOrderThatMustNotShipIsOnHold(t *testing.T) {
+	c := start(t, harness.Options{})
+	teaSetOrder(c)
+	c.Admin().Keyed().Post("/payments/1/refunds", harness.M{"amount": 8690}).Want(201)
+	b := signIn(t, c, c.As("warehouse"), "/packing").see("On hold", "refunded in full").want("td button")
+	b.click("#1").see("Do not ship").want(".heading button", "Print")
 }
 
 func TestEditingLinesKeepsAndChangesTheirKinds(t *testing.T) {
