@@ -13,7 +13,7 @@ export const leaves = (effect, status) => transitionsWith(effect).some(({ from }
 export const statusesToPack = () => [...new Set(transitionsWith("ship").flatMap(({ from }) => from))];
 
 /** Whether this role ships in any status, and so may correct a parcel. */
-export const isShipper = () => me.role === "admin" || transitionsWith("ship").some((ship) => "roles" in ship && Array.isArray(ship.roles) && ship.roles.includes(me.role));
+export const isShipper = () => me.role === "admin" || transitionsWith("ship").some(({ roles }) => roles?.includes(me.role));
 
 /** @param {Order} order */
 const isVoided = ({ status }) => transitionsWith("void").some(({ to }) => to === status);

@@ -72,7 +72,7 @@ func TestStorefrontSellsAcrossOrigins(t *testing.T) {
 
 	b.click("Start a new order").fill("Cast-iron", "02").click("Check out").see("Order #2: €127.00").click("Pay from my wallet")
 	b.see("Your wallet does not hold that much").want("#balance", "€71.00").audit("the storefront")
-	open(t, console).want("td .badge", "Pending payment", "Shipped")
+	open(t, console).see("Live").visit("/orders").want("td .badge", "Pending payment", "Shipped")
 
 	b.click("Cancel the order").see("Cancelled").fill("Stoneware", "0").fill("Sencha", "0").fill("Cast-iron", "0").click("Check out")
 	b.until("an empty basket is refused", `return document.querySelector("#failure").textContent !== ""`)
