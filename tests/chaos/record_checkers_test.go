@@ -56,8 +56,10 @@ func TestModelsRejectMoneyAndUnitsThatAreMadeOrLost(t *testing.T) {
 		"a payment reversed twice":         {payments, []step{pay, undo}, undo.refused("duplicate"), undo},
 		"a dismissal that pays":            {payments, []step{pay, did("dismiss", 0, 0)}, amounts(10, 0, 0), amounts(200, 0, 0)},
 
-		"cancelled units shipped":   {parcels, []step{did("cancel", ordered-2, 0)}, ship.refused(tooMany), ship},
-		"a parcel counted twice":    {parcels, []step{ship}, counts("settled", ordered, units{3, 0, 0}), counts("settled", ordered, units{6, 0, 0})},
+		"cancelled units shipped": {parcels, []step{did("cancel", ordered-2, 0)}, ship.refused(tooMany), ship},
+		"a parcel counted twice": {
+			parcels, []step{ship}, counts("settled", ordered, units{3, 0, 0}), counts("settled", ordered, units{6, 0, 0}),
+		},
 		"units returned twice":      {parcels, []step{ship, restock}, restock.refused(tooMany), restock},
 		"returned units unshipped":  {parcels, []step{ship, restock}, unship.refused(tooMany), unship},
 		"a shipment reversed twice": {parcels, []step{ship, ship, unship}, unship.refused("duplicate"), unship},
