@@ -3,7 +3,7 @@ package main
 // goodsPlants are in stock, shipments and returns.
 var goodsPlants = []plant{
 	{
-		"no CHECK against overselling", "internal/store/parts/40-stock.sqlite.sql",
+		"no CHECK against overselling", "",
 		[]edit{{" AND reserved <= on_hand + shortfall", ""}},
 		"internal/store", "TestTheDatabaseItselfRefusesToOversell",
 	},

@@ -8,7 +8,7 @@ var moneyPlants = []plant{
 		"tests", "TestAttackDoubleSpendByDebits",
 	},
 	{
-		"no balance check in the database", "internal/store/parts/20-money.sqlite.sql",
+		"no balance check in the database", "",
 		[]edit{{"CHECK (balance BETWEEN 0 AND ", "CHECK (balance <= "}},
 		"internal/store", "TestTheDatabaseItselfForbids",
 	},

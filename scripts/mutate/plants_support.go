@@ -8,6 +8,11 @@ var supportPlants = []plant{
 		"internal/commit", "TestAForgottenKeyHoldsNothingOfThePersonAndStillStopsARepeat",
 	},
 	{
+		"an erasure blanks another person's order", "orders/erase.go",
+		[]edit{{"err != nil || !s.Flow.Editable(e.Status)", "err != nil"}},
+		"tests", "TestErasureLeavesAnothersPlacedOrderItsAddress",
+	},
+	{
 		"search misses a changed contact", "orders/words.go",
 		[]edit{{"was.Contact == e.Contact && ", ""}},
 		"tests", "TestSearchSeesTheLastWrite",
