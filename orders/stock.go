@@ -43,11 +43,21 @@ func (o *Order) Reserves(flow *workflow.Workflow) stock.Units {
 }
 
 func (o *Order) placed(flow *workflow.Workflow) bool {
-	return !o.Voided() && reservesIn(flow, o.Status)
+	return !o.Voided() && !o.Marks.Has(markCalledOff) && reservesIn(flow, o.Status)
 }
 
-// reservesIn reports whether the orders in a status reserve, unless they are voided. An order that was called off and may
-// still be paid no longer counts as voided (see Derive), yet it must not keep its stock. Only a void leads to its status.
+// markCalledOff remembers a void, which Derive forgets in a status where the order may still be paid.
+const markCalledOff = "called_off"
+
+// resumes reports whether a move takes up an order that was called off: it is checked out anew, or it comes to a status
+// where it waits to be paid or shipped, and that is not one for voided orders.
+func resumes(flow *workflow.Workflow, from, to string) bool {
+	waits := flow.Leaves(to, workflow.Settle) || flow.Leaves(to, workflow.Ship)
+	return flow.Editable(from) || (waits && !flow.Enters(to, workflow.Void))
+}
+
+// reservesIn reports whether the orders in a status reserve, unless they are called off. None does in a status that only
+// a void leads to, not even an order from before markCalledOff.
 func reservesIn(flow *workflow.Workflow, status string) bool {
 	if flow.Editable(status) || !flow.CanShip(status) {
 		return false
@@ -145,10 +155,10 @@ var StockCheck = stock.Orders{Read: readOpenUnits}.Check()
 
 // readOpenUnits is Reserves for many stored orders, under a rule that stands in for the workflow.
 func readOpenUnits(from store.Reader, rule stock.Rule, where string, args ...any) (found []stock.Order, _ error) {
-	query := `SELECT id, created_at, status, settlement, fulfillment, lines FROM orders WHERE ` + where
+	query := `SELECT id, created_at, status, settlement, marks, fulfillment, lines FROM orders WHERE ` + where
 	err := store.Each(from, query, args, func(o *Order) bool {
 		order := stock.Order{ID: o.ID, CreatedAt: o.CreatedAt}
-		if revives, reserves := rule[o.Status]; reserves && (revives || !o.Voided()) {
+		if revives, reserves := rule[o.Status]; reserves && (revives || !o.Voided()) && !o.Marks.Has(markCalledOff) {
 			o.deriveLines()
 			order.Open = o.Lines.bySKU((*Line).Left)
 		}

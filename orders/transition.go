@@ -119,6 +119,9 @@ func (e *Edit) move(t *workflow.Transition, to string, note Note) ([]workflow.Bl
 	}{t.Name, e.Status, to, note}
 	before := *e.Order
 	e.Status = to
+	if e.Marks.Has(markCalledOff) && resumes(e.Flow, before.Status, to) {
+		e.Marks = e.Marks.With(markCalledOff, false)
+	}
 	e.takeEffect(t.Effect)
 	e.Derive(e.Flow)
 	if shortage, err := e.checkStock(&before); shortage != nil || err != nil {
@@ -140,9 +143,10 @@ func (o *Order) takeEffect(effect workflow.Effect) {
 	switch effect {
 	case workflow.Settle:
 		o.settle()
+		o.Marks = o.Marks.With(markCalledOff, false)
 	case workflow.Void:
 		o.Settlement = voided
-		o.Marks = o.Marks.With(markClosing, false)
+		o.Marks = o.Marks.With(markClosing, false).With(markCalledOff, true)
 	case workflow.Ship:
 		if !o.Voided() {
 			o.SetCounts(o.Lines.allShipped())

@@ -165,6 +165,44 @@ func TestAStockShortageNeverUndoesAPayment(t *testing.T) {
 	})
 }
 
+func TestAVoidFreesStockInAStatusThatOtherTransitionsEnterToo(t *testing.T) {
+	t.Parallel()
+	const workflow = `initial: cart
+states: {cart: {editable: true}, pending_payment: {}, paid: {}, shipped: {}, cancelled: {}, archived: {}}
+transitions:
+  checkout: {from: [cart], to: pending_payment}
+  pay: {from: [pending_payment, cancelled], to: paid, effect: settle}
+  ship: {from: [paid], to: shipped, effect: ship}
+  cancel: {from: [pending_payment, paid], to: cancelled, effect: void}
+  archive: {from: [cancelled], to: archived}
+  unarchive: {from: [archived], to: cancelled}
+  remind: {from: [cancelled], to: pending_payment}
+  reopen: {from: [cancelled], to: cart}`
+	harness.EachPrivate(t, harness.Options{Setups: bothEngines, Workflow: workflow}, func(t *testing.T, c *harness.Cluster) {
+		sku := stocked(c, 5)
+		order := skuOrder(c, "pending_payment", skuLine(sku, 2))
+		for _, step := range []struct {
+			transition string
+			reserved   int
+		}{
+			{"cancel", 0},
+			{"archive", 0},
+			{"unarchive", 0},
+			{"remind", 2},
+			{"cancel", 0},
+			{"reopen", 0},
+			{"checkout", 2},
+			{"cancel", 0},
+			{"pay", 2},
+			{"cancel", 0},
+		} {
+			c.Admin().Post(order+"/apply/"+step.transition, nil).Want(200)
+			wantStock(t, c, sku, 5, step.reserved)
+		}
+		requireVerified(t, c)
+	})
+}
+
 func TestStockFollowsAChangeOfWorkflow(t *testing.T) {
 	t.Parallel()
 	const (
