@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"log/slog"
 	"slices"
+	"strings"
 
+	"orderd/internal/events"
 	"orderd/internal/store"
 	"orderd/workflow"
 )
@@ -35,7 +37,7 @@ func CatchUp(ctx context.Context, db *store.DB, flow *workflow.Workflow) error {
 		if slices.Contains(known, t.Name) {
 			continue
 		}
-		if err := markShipped(ctx, db, t.Name); err != nil {
+		if err := markShipped(ctx, db, flow, t.Name); err != nil {
 			return fmt.Errorf("counting the orders that passed %s as shipped: %w", t.Name, err)
 		}
 		// Last, so that a start that is cut short begins again.
@@ -48,9 +50,8 @@ func CatchUp(ctx context.Context, db *store.DB, flow *workflow.Workflow) error {
 
 // markShipped changes no version and no line: an order that is marked complete reads as if all that was left had shipped.
 // It leaves alone an order whose shipment was reversed afterwards, as that one knows its units better.
-func markShipped(ctx context.Context, db *store.DB, transition string) error {
-	// The name comes first in the event's data, and has nothing that JSON would escape.
-	prefix := `{"transition":"` + transition + `",`
+func markShipped(ctx context.Context, db *store.DB, flow *workflow.Workflow, transition string) error {
+	passed, args := passedEvents(flow, transition)
 	for after := int64(0); ; {
 		var last int64
 		if err := db.Read(ctx).Get(&last, `SELECT COALESCE(max(id), 0) FROM (SELECT id FROM orders WHERE id > ? ORDER BY id LIMIT ?) AS batch`,
@@ -63,13 +64,30 @@ func markShipped(ctx context.Context, db *store.DB, transition string) error {
 		if err := db.Write(ctx, func(tx *store.Tx) error {
 			return tx.Exec(`
 				UPDATE orders SET fulfillment = 'complete' WHERE id > ? AND id <= ? AND fulfillment <> 'complete' AND (
-					SELECT type FROM events WHERE subject = 'order:' || orders.id
-						AND (type = 'order.shipment_reversed' OR (type = 'order.transitioned' AND substr(data, 1, ?) = ?))
+					SELECT type FROM events WHERE subject = 'order:' || orders.id AND (type = 'order.shipment_reversed' OR `+passed+`)
 					ORDER BY version DESC LIMIT 1
-				) = 'order.transitioned'`, after, last, len(prefix), prefix)
+				) <> 'order.shipment_reversed'`, slices.Concat([]any{after, last}, args)...)
 		}); err != nil {
 			return err
 		}
 		after = last
 	}
+}
+
+// passedEvents returns the condition for an event that shows an order to have shipped: the transition itself,
+// or an import into a status whose way ships.
+func passedEvents(flow *workflow.Workflow, transition string) (condition string, args []any) {
+	var cases []string
+	// The member comes first in the event's data, and a name has nothing that JSON would escape.
+	add := func(eventType, member, name string) {
+		prefix := `{"` + member + `":"` + name + `",`
+		cases, args = append(cases, `(type = ? AND substr(data, 1, ?) = ?)`), append(args, eventType, len(prefix), prefix)
+	}
+	add(events.OrderTransitioned, "transition", transition)
+	for _, way := range flow.Ways() {
+		if way.Has(workflow.Ship) {
+			add(events.OrderImported, "status", way.Status)
+		}
+	}
+	return strings.Join(cases, " OR "), args
 }

@@ -196,7 +196,15 @@ func TestAWorkflowWithoutTheShipEffectWorksUntilItGainsIt(t *testing.T) {
 		wantUnitsLeft(t, admin.Post(paid+"/cancellations", unitsOf(1, 1)), 1, 0)
 		wantUnitsLeft(t, admin.Post(shipped+"/returns", unitsOf(1, 1)), 1, 0)
 
+		const past = `{"reference":"%[1]s","status":"%[1]s","created_at":"2026-01-02T10:00:00Z","currency":"EUR",` +
+			`"lines":[{"name":"Mug","quantity":2,"unit_price":100}]}` + "\n"
+		mustImport(t, c, "orders", fmt.Sprintf(past, "delivered")+fmt.Sprintf(past, "paid"), "--workflow", c.WriteFile("shop.yaml", before))
+
 		restart(after)
+		for reference, fulfillment := range map[string]string{"delivered": "complete", "paid": "none"} {
+			imported, _ := byReference(t, c, reference)
+			imported.Has(harness.M{"fulfillment": fulfillment})
+		}
 		admin.Get(shipped).Has(`{"version": 4, "fulfillment": "complete", "lines": [{"shipped": 2}]}`)
 		admin.Post(shipped+"/returns", unitsOf(1, 1)).Want(201).Has(`{"amount": 1200}`)
 		admin.Post(voided+"/returns", unitsOf(1, 2)).Want(201).Has(`{"amount": 0}`)
