@@ -30,7 +30,7 @@ func (in *request) checked() *request { return in }
 
 // repeats reports whether the request asks for what first recorded. The reason does not count, and nor does tracking
 // that has since been corrected, as a late retry still has the old one.
-func (in *request) repeats(first *record) bool {
+func (in *request) repeats(first *record, voided bool) bool {
 	type units struct {
 		id, quantity int64
 		restock      bool
@@ -43,8 +43,22 @@ func (in *request) repeats(first *record) bool {
 		return told
 	}
 	return (in.lines == nil || maps.Equal(tell(in.lines), tell(first.Lines))) &&
-		(in.amount == nil || *in.amount == first.Amount) &&
+		first.Amount == in.wants(first, voided) &&
 		(first.CorrectedAt != nil || in.parcel.same(first.Parcel))
+}
+
+// wants returns the amount that the request asks for, if it names the units of first.
+func (in *request) wants(first *record, voided bool) (amount int64) {
+	switch {
+	case in.amount != nil:
+		return *in.amount
+	case voided && first.Amount == 0: // it may have been made after the void
+		return 0
+	}
+	for _, p := range first.Lines {
+		amount += p.Worth
+	}
+	return amount
 }
 
 type lineInput struct {

@@ -139,8 +139,10 @@ func openUnits(e *orders.Edit) func(*orders.Line) int64 {
 
 // unitsOut counts what may still come back.
 func unitsOut(e *orders.Edit) func(*orders.Line) int64 {
-	// Until the first parcel leaves, a charge is cancelled and not returned.
-	early := e.Fulfillment == orders.NotShipped && (e.Flow.Editable(e.Status) || e.OpenUnits(e.Flow) > 0)
+	// Until the first parcel leaves, a charge is cancelled and not returned. That holds for an unpaid order with nothing
+	// to ship too, which a return would settle.
+	early := e.Fulfillment == orders.NotShipped &&
+		(e.Flow.Editable(e.Status) || e.OpenUnits(e.Flow) > 0 || e.AmountDue > 0)
 	return func(line *orders.Line) int64 {
 		switch {
 		case line.Kind == orders.Item:

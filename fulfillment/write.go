@@ -46,10 +46,10 @@ func (h handlers) createOnce(e *orders.Edit, sent *request, version events.Versi
 		var first record
 		switch found, err := e.Tx.Find(&first, selectRecords+` WHERE order_id = ? AND kind = ? AND external_id = ?`,
 			e.ID, h.name, sent.ExternalID); {
-		case found && !sent.repeats(&first):
-			return httpapi.Answer{}, problem.Duplicate.New("The %s %d has this external_id, with other details.", h.name, first.ID)
-		case found || err != nil:
-			return httpapi.OK(h.view(&first, e.Call.Caller)), err
+		case err != nil:
+			return httpapi.Answer{}, err
+		case found:
+			return httpapi.OK(h.view(&first, e.Call.Caller)), checkRepeat(e, sent, &first)
 		}
 	}
 	if err := e.Expect(version); err != nil {
@@ -64,6 +64,20 @@ func (h handlers) createOnce(e *orders.Edit, sent *request, version events.Versi
 	}
 	err = h.add(e, made)
 	return h.created(e, made), err
+}
+
+// checkRepeat refuses a request that has the external id of first, and asks for something else.
+func checkRepeat(e *orders.Edit, sent *request, first *record) (err error) {
+	same := sent.repeats(first, e.Voided())
+	// A shipment without lines leaves no unit behind. If some are left, first was another request, or a reversal put them back.
+	if same && sent.lines == nil && e.Fulfillment != orders.FullyShipped {
+		same, err = e.Tx.Find(new(int), `SELECT 1 FROM fulfillment_records
+			WHERE order_id = ? AND kind = ? AND reversed_at IS NOT NULL LIMIT 1`, e.ID, first.Kind)
+	}
+	if same || err != nil {
+		return err
+	}
+	return problem.Duplicate.New("The %s %d has this external_id, with other details.", first.Kind, first.ID)
 }
 
 // dryRun is api.Update without the Idempotency-Key, which stays free for the real request.

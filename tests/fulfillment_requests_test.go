@@ -48,6 +48,38 @@ func TestARecordIsMadeOnce(t *testing.T) {
 	})
 }
 
+func TestARequestThatLeavesAMemberOutMayAskForAnotherRecord(t *testing.T) {
+	t.Parallel()
+	harness.Each(t, func(t *testing.T, c *harness.Cluster) {
+		admin, order := c.Admin(), orderOfLines(c, "paid", itemLine(3, 100))
+		one := func() harness.M { return withMember(unitsOf(1, 1), "external_id", "x") }
+		admin.Post(order+"/shipments", one()).Want(201)
+		admin.Post(order+"/shipments", harness.M{"external_id": "x"}).Problem(409, "duplicate")
+		admin.Post(order+"/shipments", harness.M{"external_id": "rest"}).Want(201)
+		admin.Post(order+"/shipments", harness.M{"external_id": "rest"}).Want(200)
+
+		admin.Post(order+"/returns", withMember(one(), "amount", 10)).Want(201)
+		admin.Post(order+"/returns", one()).Problem(409, "duplicate")
+		admin.Post(order+"/returns", withMember(one(), "amount", 10)).Want(200)
+
+		voided := orderOfLines(c, "paid", itemLine(1, 100), lineOfKind("fee", 50))
+		admin.Post(voided+"/apply/cancel", nil).Want(200)
+		fee := withMember(unitsOf(2, 1), "external_id", "x")
+		admin.Post(voided+"/returns", fee).Want(201).Has(`{"amount": 0}`)
+		admin.Post(voided+"/returns", fee).Want(200)
+	})
+}
+
+func TestAReturnCannotSettleAnOrderThatNeverShipped(t *testing.T) {
+	t.Parallel()
+	harness.Each(t, func(t *testing.T, c *harness.Cluster) {
+		order := orderOfLines(c, "pending_payment", lineOfKind("fee", 100))
+		c.As("warehouse").Keyed().Post(order+"/returns", unitsOf(1, 1)).Problem(422, "quantity-out-of-range")
+		c.Admin().Post(order+"/apply/pay", nil).Want(200)
+		c.As("warehouse").Keyed().Post(order+"/returns", unitsOf(1, 1)).Want(201).Has(`{"amount": 100}`)
+	})
+}
+
 func TestTheLastUnitGoesOnce(t *testing.T) {
 	t.Parallel()
 	harness.Each(t, func(t *testing.T, c *harness.Cluster) {
