@@ -50,7 +50,7 @@ func TestARecordIsMadeOnce(t *testing.T) {
 
 func TestARequestThatLeavesAMemberOutMayAskForAnotherRecord(t *testing.T) {
 	t.Parallel()
-	harness.Each(t, func(t *testing.T, c *harness.Cluster) {
+	harness.Each(t, func(_ *testing.T, c *harness.Cluster) {
 		admin, order := c.Admin(), orderOfLines(c, "paid", itemLine(3, 100))
 		one := func() harness.M { return withMember(unitsOf(1, 1), "external_id", "x") }
 		admin.Post(order+"/shipments", one()).Want(201)
@@ -72,7 +72,7 @@ func TestARequestThatLeavesAMemberOutMayAskForAnotherRecord(t *testing.T) {
 
 func TestAReturnCannotSettleAnOrderThatNeverShipped(t *testing.T) {
 	t.Parallel()
-	harness.Each(t, func(t *testing.T, c *harness.Cluster) {
+	harness.Each(t, func(_ *testing.T, c *harness.Cluster) {
 		order := orderOfLines(c, "pending_payment", lineOfKind("fee", 100))
 		c.As("warehouse").Keyed().Post(order+"/returns", unitsOf(1, 1)).Problem(422, "quantity-out-of-range")
 		c.Admin().Post(order+"/apply/pay", nil).Want(200)
