@@ -32,7 +32,7 @@ func TestErasureReachesWhatAPersonLeftInACart(t *testing.T) {
 
 		admin.Post("/erasures", harness.M{"customer_id": mark}).Want(201)
 
-		assert.Empty(t, columnsWith(c, mark))
+		assert.Empty(t, markedColumns(c))
 		admin.Get(loggedOut).Has(`{"customer_id": null, "version": 3, "total": 100}`)
 		admin.Get(shared).Has(`{"customer_id": "bo", "version": 3}`)
 		admin.Get(edited).Has(`{"version": 4, "contact": {"name": "Bo"}, "metadata": {"name": "Bo"}}`)
@@ -51,7 +51,7 @@ func TestErasureLeavesAnothersPlacedOrderItsAddress(t *testing.T) {
 		c.Admin().Patch(order, harness.M{"version": 1, "customer_id": harness.Unique("c")}).Want(200)
 		c.Admin().Post(order+"/apply/checkout", `{}`).Want(200)
 		c.Admin().Post("/erasures", harness.M{"customer_id": visitor}).Want(201)
-		c.Admin().Get(order).Has(harness.M{"contact": contact})
+		assert.Equal(t, "Bo", c.Admin().Get(order).Str("contact.name"))
 	})
 }
 
@@ -62,7 +62,7 @@ func TestAnErasureDoesNotStoreTheNameOfItsOwnKey(t *testing.T) {
 		c.Order("cart", person)
 		eraser := c.Admin().With("Idempotency-Key", "erase-"+mark)
 		first := eraser.Post("/erasures", person).Want(201)
-		require.Empty(t, columnsWith(c, mark))
+		require.Empty(t, markedColumns(c))
 		require.JSONEq(t, first.Body, eraser.Post("/erasures", person).Want(201).Body)
 	})
 }

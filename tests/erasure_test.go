@@ -59,10 +59,10 @@ func columnsOfText(c *harness.Cluster) (columns []string) {
 	return columns
 }
 
-func columnsWith(c *harness.Cluster, text string) (columns []string) {
+func markedColumns(c *harness.Cluster) (columns []string) {
 	for _, column := range columnsOfText(c) {
 		table, name, _ := strings.Cut(column, ".")
-		if c.QueryInt(`SELECT count(*) FROM `+table+` WHERE lower(`+name+`) LIKE ?`, "%"+text+"%") > 0 {
+		if c.QueryInt(`SELECT count(*) FROM `+table+` WHERE lower(`+name+`) LIKE ?`, "%"+mark+"%") > 0 {
 			columns = append(columns, column)
 		}
 	}
@@ -137,7 +137,7 @@ func TestErasureLeavesNoTraceOfThePersonAndKeepsTheBooks(t *testing.T) {
 		admin := c.Admin()
 		order, person, repeat := markedShop(c)
 		bystander := c.Order("paid", harness.M{"customer_id": "friend", "contact": harness.M{"name": "Friend"}})
-		require.ElementsMatch(t, strings.Fields(textColumns.personal), columnsWith(c, mark))
+		require.ElementsMatch(t, strings.Fields(textColumns.personal), markedColumns(c))
 		report, untouched := admin.Get("/reports/daily").Want(200).Body, admin.Get(bystander).Body
 		for range c.Nodes {
 			person.Get("/me").Want(200)
@@ -145,7 +145,7 @@ func TestErasureLeavesNoTraceOfThePersonAndKeepsTheBooks(t *testing.T) {
 
 		admin.Post("/erasures", harness.M{"customer_id": mark}).Want(201).Has(`{"alias": "erased:1", "orders": 1, "wallets": 1, "tokens": 1}`)
 
-		assert.Empty(t, columnsWith(c, mark))
+		assert.Empty(t, markedColumns(c))
 		erased := admin.Get(order).Has(`{"customer_id": "erased:1", "reference": "R-1", "total": 400, "lines": [{"name": "Cup", "shipped": 3}]}`)
 		assert.Contains(t, erased.Body, `"contact":{"shipping_address":{"country":"CH"}}`)
 		assert.Contains(t, harness.Strs(admin.All(order+"/history"), "type"), "order.erased")

@@ -29,7 +29,10 @@ type Erasure struct {
 	CreatedAt store.Time `db:"created_at" json:"created_at"`
 }
 
-var list = httpapi.List[Erasure]{Name: "erasures", Select: selectErasures, Order: "id", Key: func(e *Erasure) []int64 { return []int64{e.ID} }}
+var list = httpapi.List[Erasure]{
+	Name: "erasures", Select: selectErasures,
+	Order: "id", Key: func(e *Erasure) []int64 { return []int64{e.ID} },
+}
 
 // Service serves erasures.
 type Service struct {
@@ -46,10 +49,11 @@ func New(db *store.DB, shop *orders.Service, writes *commit.Service, callers *au
 
 // Routes returns the routes under /erasures.
 func (s *Service) Routes() []httpapi.Route {
+	show := httpapi.Show[Erasure](s.db, "erasure", selectErasures+` WHERE id = ?`)
 	return []httpapi.Route{
 		{Method: "POST", Path: "/erasures", Roles: access.Admin, Handle: s.post},
 		{Method: "GET", Path: "/erasures", Roles: access.Admin, Handle: list.Handler(s.db)},
-		{Method: "GET", Path: "/erasures/{id}", Roles: access.Admin, Handle: httpapi.Show[Erasure](s.db, "erasure", selectErasures+` WHERE id = ?`)},
+		{Method: "GET", Path: "/erasures/{id}", Roles: access.Admin, Handle: show},
 	}
 }
 
