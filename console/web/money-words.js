@@ -4,7 +4,7 @@ import { money, words } from "./format.js";
 export const REFUND_KINDS = { refund: "refund", store_credit: "store credit", chargeback: "chargeback" };
 
 /** Names a payment. @param {{provider: string, external_id: string | null, wallet_id?: number | null}} payment */
-export const sourceOf = ({ wallet_id, provider, external_id }) => (wallet_id ? `wallet #${wallet_id}` : `${provider} ${external_id}`);
+export const sourceOf = ({ wallet_id, provider, external_id }) => (wallet_id ? `wallet #${wallet_id}` : `${provider} (${external_id})`);
 
 /** What Stripe said against a payment. The server gives its amounts in minor units. @param {string} mismatch */
 export const mismatchWords = (mismatch) =>

@@ -44,16 +44,15 @@ const ADVICE = {
     };
   },
 
-  paid_early: ({ order, payments, sum }) => ({
+  paid_early: ({ order, sum }) => ({
     text: [`${sum(heldOf(order))} arrived while the order could still be changed. It costs ${sum(netOf(order))} now. Check the lines before it goes on.`],
-    actions: html`<${RefundOwed} order=${order} payments=${payments} />`,
   }),
 
   wrong_currency({ order, payments }) {
     const foreign = payments.filter((payment) => payment.currency !== order.currency && leftOf(payment) > 0);
     return {
       text: [
-        ...foreign.map((payment) => `${money(leftOf(payment), payment.currency)} came as ${sourceOf(payment)}.`),
+        ...foreign.map((payment) => `${money(leftOf(payment), payment.currency)} came by ${sourceOf(payment)}.`),
         `The order is in ${order.currency}, so money in another currency pays nothing. Give it back.`,
       ],
       actions: foreign.slice(0, 1).map((payment) => html`<${RefundButtons} payment=${payment} order=${order} />`),

@@ -55,7 +55,8 @@ function choosePayment(order, payments) {
           </div>
           <div class="row end"><${RefundButtons} payment=${payment} order=${order} before=${close} /></div>
         </div>`)}
-      <div class="row spread"><small class="muted">Until it is given back, the order stays in Needs attention.</small><button onClick=${close}>Later</button></div>
+      <small class="muted">Until it is given back, the order stays in Needs attention.</small>
+      <div class="row end"><button onClick=${close}>Later</button></div>
     </div>`);
 }
 

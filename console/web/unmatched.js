@@ -29,7 +29,7 @@ export function UnmatchedPayments() {
 function Unmatched({ payment }) {
   const { claimed_order, refunded, currency, dispute } = payment;
   const text = [
-    `${money(payment.amount, currency)} came as ${sourceOf(payment)}, and belongs to no order.`,
+    `${money(payment.amount, currency)} came by ${sourceOf(payment)}, and belongs to no order.`,
     claimed_order && `It named the order “${claimed_order}”, which is no order’s payment key.`,
     refunded > 0 && `${money(refunded, currency)} of it has gone back.`,
     dispute === "open" && "The customer disputes it.",

@@ -41,7 +41,7 @@ func TestTheInboxSaysWhatHappenedAndClearsIt(t *testing.T) {
 		"The shop holds €30.00 for an order that costs €24.00. Give €6.00 back",
 		"€10.00 of €24.00 has arrived, so €14.00 is still to pay",
 		"€24.00 was marked as paid outside orderd",
-		"$26.00 came as bank T-3",
+		"$26.00 came by bank (T-3)",
 		"€24.00 arrived while the order could still be changed",
 		"The customer disputes the payment of €24.00",
 		"It named the order “99”",

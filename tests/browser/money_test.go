@@ -115,7 +115,7 @@ func TestAnUnmatchedPaymentIsAttachedToAnOrderThatWasShown(t *testing.T) {
 	c.Order("pending_payment", harness.M{"customer_id": "ada"})
 	b := signIn(t, c, c.Admin(), "/attention").expectLog("404").see("No order needs attention")
 	strayStripePayment(c)
-	b.see("€24.00 came as stripe pi_stray", "It named the order “99”")
+	b.see("€24.00 came by stripe (pi_stray)", "It named the order “99”")
 
 	b.click("Attach to an order").fill("Order number", "7").enter().see("There is no order #7.")
 	b.fill("Order number", "#1").enter().see("Attach €24.00 to order #1?", "Still to pay").shoot("attach")
