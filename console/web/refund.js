@@ -10,7 +10,7 @@ import { AmountField } from "./money-fields.js";
 import { sourceOf } from "./money-words.js";
 import { api, may } from "./session.js";
 import { StripeLink, stripeReports } from "./stripe.js";
-import { Facts, html } from "./ui.js";
+import { Facts, html, Pending } from "./ui.js";
 
 /** @param {Payment} payment */
 export const leftOf = ({ amount, refunded, reversed_at }) => (reversed_at ? 0 : Math.max(0, amount - refunded));
@@ -106,30 +106,41 @@ function giveCredit(payment, shown) {
   });
 }
 
-/** A payment in another currency is owed back whole. @param {Payment} payment @param {Order} order */
-const owedOf = (payment, order) => (payment.currency === order.currency ? Math.min(order.refund_due, leftOf(payment)) : leftOf(payment));
+/** What an order owes in a payment's currency. Money in another currency is owed back whole. @param {Payment} payment @param {Order} order */
+const owedIn = (payment, order) => (payment.currency === order.currency ? order.refund_due : leftOf(payment));
 
 /** Offers only what the shop owes, so that a hasty Enter gives nothing away. @param {{shown: Payment, order: Order}} props */
 function RefundFields({ shown, order }) {
   const { data: payment = shown } = useLive((options) => api.get(`/payments/${shown.id}`, {}, options), [shown.id, order.version]);
-  const { currency } = payment;
-  const owed = owedOf(payment, order);
-  const owedInAll = currency === order.currency ? order.refund_due : owed;
   return html`
-    <${Facts} facts=${{ "Owed to the customer": money(owedInAll, currency), "Left of this payment": money(leftOf(payment), currency) }} />
-    <${AmountField} currency=${currency} amount=${owed || undefined} />
+    <${Owed} payment=${payment} order=${order} />
+    <${AmountField} currency=${payment.currency} amount=${Math.min(owedIn(payment, order), leftOf(payment)) || undefined} />
     <${Field} label="Reason" name="reason" hint="Optional. It goes into the history." />`;
 }
 
 /** @param {Payment} payment @param {Order} order */
 function explainStripe(payment, order) {
-  const owed = owedOf(payment, order);
   openDialog("Refund this payment at Stripe", ({ close }) => html`
     <div class="stack">
-      <p>
-        Open <strong>${payment.external_id}</strong> in Stripe’s dashboard and refund ${owed ? html`<strong>${money(owed, payment.currency)}</strong>` : "it"} there.
-        ${" "}Stripe then tells orderd, and the refund appears here.
-      </p>
+      <p>Open <strong>${payment.external_id}</strong> in Stripe’s dashboard and refund it there. Stripe then tells orderd, and the refund appears here.</p>
+      <${OwedNow} paymentId=${payment.id} orderId=${order.id} />
       <div class="row end"><button onClick=${close}>Done</button><${StripeLink} payment=${payment} kind="primary" /></div>
     </div>`);
+}
+
+/** Nothing here can refuse a second refund at Stripe, so the amount follows the order. @param {{paymentId: number, orderId: number}} props */
+function OwedNow({ paymentId, orderId }) {
+  const { data, error } = useLive(
+    (options) => Promise.all([api.get(`/payments/${paymentId}`, {}, options), api.get(`/orders/${orderId}`, {}, options)]),
+    [paymentId],
+    { subjects: new RegExp(`^order:${orderId}$`) },
+  );
+  return data ? html`<${Owed} payment=${data[0]} order=${data[1]} />` : html`<${Pending} error=${error} />`;
+}
+
+/** @param {{payment: Payment, order: Order}} props */
+function Owed({ payment, order }) {
+  const { currency } = payment;
+  const owed = owedIn(payment, order);
+  return html`<${Facts} facts=${{ "Owed to the customer": money(owed, currency), "Left of this payment": money(leftOf(payment), currency) }} />`;
 }

@@ -2,6 +2,7 @@ package browser_test
 
 import (
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 
@@ -70,14 +71,18 @@ func TestStoreCreditForACardPaymentIsReversedWhenStripeRefundsToo(t *testing.T) 
 	order := cardOrder(c, "pi_card")
 	c.Admin().Post(order+"/apply/cancel", nil).Want(200)
 	b := signIn(t, c, c.Key("grace", "support"), order).see("no longer costs anything", c.Admin().Get(order).Str("payment_key"))
+	colleague := signIn(t, c, c.Admin(), order).click("Refund").want("dialog dd", "€24.00", "€24.00")
 	b.click("Give store credit").want("[name=amount]", "24.00").shoot("store-credit").audit("store credit")
 	b.click("Give credit now").see("Gave €24.00 as store credit").want(flagTitles)
+	colleague.want("dialog dd", "€0.00", "€0.00")
 	c.Admin().Get("/wallets/1").Has(`{"customer_id": "ada", "balance": 2400}`)
 
 	stripeSends(c, "charge.refunded", harness.M{
-		"id": "ch_card", "payment_intent": "pi_card", "amount": 2400, "amount_captured": 2400, "amount_refunded": 2400, "captured": true, "currency": "eur",
+		"id": "ch_card", "payment_intent": "pi_card", "amount": 2400,
+		"amount_captured": 2400, "amount_refunded": 2400, "captured": true, "currency": "eur",
 	})
-	b.see("€24.00 came in and €48.00 went back").want(".flag-notice button", "Reverse €24.00 of store credit", "Dismiss").shoot("over-refunded")
+	b.see("€24.00 came in and €48.00 went back")
+	b.want(".flag-notice button", "Reverse €24.00 of store credit", "Dismiss").shoot("over-refunded")
 	b.click("Reverse €24.00 of store credit").fill("Reason", "Refunded at Stripe").enter()
 	b.see("Reversed the store credit of €24.00", "Reversed: Refunded at Stripe · grace").want(flagTitles).want(".money s", "-€24.00")
 	c.Admin().Get("/wallets/1").Has(`{"balance": 0}`)
@@ -104,7 +109,8 @@ func TestAMismatchGivesBothAmountsAndIsClearedByAReversal(t *testing.T) {
 	b := signIn(t, c, c.Admin(), order).see("pi_typed is recorded here as €24.00. Stripe reported €20.00.")
 	b.click("Reverse").fill("Reason", "Mistyped").shoot("reverse").audit("reversing")
 	b.enter()
-	b.see("Reversed the payment of €24.00 by stripe", "counts as paid, but only €0.00 of €24.00").want(flagTitles, "Underpaid.").want(".money s", "€24.00")
+	b.see("Reversed the payment of €24.00 by stripe", "counts as paid, but only €0.00 of €24.00")
+	b.want(flagTitles, "Underpaid.").want(".money s", "€24.00")
 	b.click("Record a payment").want("[name=amount]", "24.00")
 }
 
@@ -120,8 +126,10 @@ func TestAPendingPaymentIsNotedAndEnded(t *testing.T) {
 	c.Admin().Get(order).Has(`{"amount_pending": 2400, "amount_paid": 0}`)
 	b.click("It will not come", "Stop waiting").see("is no longer expected").want(".money")
 
-	note("T-2").eval(`document.querySelector("[name=expires_at]").valueAsNumber = Date.now() + 3 * 24 * 60 * 60 * 1000`)
-	b.enter().see("T-2 · grace").click("It has arrived", "Record payment").see("The pending €24.00 by bank has arrived")
+	day := time.Now().AddDate(0, 0, 3)
+	note("T-2").eval(`document.querySelector("[name=expires_at]").value = args[0]`, day.Format(time.DateOnly))
+	b.enter().see("T-2 · grace", "until "+day.Format("Jan 2, 2006"))
+	b.click("It has arrived", "Record payment").see("The pending €24.00 by bank has arrived")
 	c.Admin().Get(order).Has(`{"status": "paid", "amount_pending": 0, "amount_paid": 2400}`)
 }
 
@@ -145,7 +153,8 @@ func TestSupportReversesAWalletCreditAndNoDebit(t *testing.T) {
 	c.Admin().Keyed().Post(wallet+"/debits", harness.M{"amount": 100}).Want(201)
 	c.Admin().Keyed().Post(wallet+"/credits", harness.M{"amount": 500}).Want(201)
 	b := signIn(t, c, c.As("support"), wallet).expectLog("422").want("td button", "Reverse", "Reverse")
-	b.click("Reverse").fill("Memo", "Wrong customer").enter().see("Reversal of a credit").want("td .badge", "Reversed").shoot("ledger").audit("a ledger")
+	b.click("Reverse").fill("Memo", "Wrong customer").enter().see("Reversal of a credit").want("td .badge", "Reversed")
+	b.shoot("ledger").audit("a ledger")
 	b.click("Reverse", "Reverse credit").see("The wallet does not hold that much.")
 	c.Admin().Get(wallet).Has(`{"balance": 900}`)
 }
