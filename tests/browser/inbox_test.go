@@ -117,7 +117,7 @@ func TestAMismatchGivesBothAmountsAndIsClearedByAReversal(t *testing.T) {
 func TestAPendingPaymentIsNotedAndEnded(t *testing.T) {
 	c := start(t, harness.Options{})
 	order := c.Order("pending_payment")
-	b := signIn(t, c, c.Key("grace", "backend"), order)
+	b := signIn(t, c, c.Key("grace", "backend"), order).see("Nothing has shipped yet.")
 	note := func(id string) *tab {
 		return b.click("Note a pending payment").fill("Provider", "bank").fill("The provider’s id", id)
 	}

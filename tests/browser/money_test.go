@@ -127,7 +127,7 @@ func TestAnUnmatchedPaymentIsAttachedToAnOrderThatWasShown(t *testing.T) {
 
 func TestARepeatedPaymentSaysThatNothingWasAdded(t *testing.T) {
 	c := start(t, harness.Options{})
-	b := signIn(t, c, c.Admin(), overpaidOrder(c)).click("Record a payment")
+	b := signIn(t, c, c.Admin(), overpaidOrder(c)).see("Nothing has shipped yet.").click("Record a payment")
 	b.fill("Provider", "bank").fill("The provider’s id", "T-1").fill("Amount", "30").enter().see("already has the payment T-1")
 }
 
