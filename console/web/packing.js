@@ -2,6 +2,7 @@
 /** @import { Order } from "./api" */
 /** @import { Column } from "./table.js" */
 /** @import { Choice } from "./units.js" */
+import { addressText } from "./contact.js";
 import { useLive } from "./live.js";
 import { shipParcel } from "./parcel-forms.js";
 import { api } from "./session.js";
@@ -63,6 +64,7 @@ export function PackingSlipPage({ id }) {
   /** @type {Order} */
   const order = data;
   const rows = leaves("ship", order.status) ? openUnits(order) : [];
+  const { name, phone, shipping_address } = order.contact;
   const facts = { Order: `#${order.id}`, Reference: order.reference, Ordered: time(order.created_at) };
   return html`
     <${Heading} title="Packing slip #${id}" back=${BACK} badge=${statusBadge(order.status)}>
@@ -75,15 +77,9 @@ export function PackingSlipPage({ id }) {
       <section class="card stack slip">
         ${whyHeld(order) && html`<p class="notice bad"><strong>Do not ship.</strong> ${whyHeld(order)}</p>`}
         <div class="slip-head">
-          <div><h2>Ship to</h2><address>${addressLines(order).join("\n") || "The order has no address."}</address></div>
+          <div><h2>Ship to</h2><address>${addressText({ name, phone, ...shipping_address }) || "The order has no address."}</address></div>
           <div><h2>Packing slip</h2><${Facts} facts=${facts} /></div>
         </div>
         <${Table} columns=${SLIP_COLUMNS} rows=${rows} />
       </section>`}`;
-}
-
-/** @param {Order} order */
-function addressLines({ contact }) {
-  const { name = contact.name, company, line1, line2, postal_code, city, region, country, phone = contact.phone } = contact.shipping_address ?? {};
-  return [name, company, line1, line2, [postal_code, city].filter(Boolean).join(" "), region, country, phone].filter(Boolean);
 }

@@ -83,8 +83,8 @@ func TestPickedUnitsAreNeverRecordedTwice(t *testing.T) {
 
 	b.see("1 cancelled").click("Later", "Dismiss", "Cancel units", "All").see("this cancels the whole order")
 	shipMugs(c, order, 2)
-	b.see("This order has changed", "Shipped 2 units").click("Go on with these changes").want(".pick > :first-child", "Teapot POT-1", "Express")
-	b.want(".worth dd", "€53.90")
+	b.see("This order has changed", "Shipped 2 units").click("Go on with these changes")
+	b.want(".pick > :first-child", "Teapot POT-1", "Express").want(".worth dd", "€53.90")
 }
 
 func TestEachRoleIsOfferedOnlyWhatItMayDoWithUnits(t *testing.T) {
