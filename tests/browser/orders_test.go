@@ -38,6 +38,7 @@ func TestDoubleClickPaysOnce(t *testing.T) {
 	c.Admin().Get(wallet).Has(`{"balance": 7600}`)
 
 	// A partial refund is the harder case, since the server would take a second one.
+	b.see("Nothing has shipped yet") // this card loads by itself, and moves the payments down
 	b.click("Refund").fill("Amount", "5").doubleClick("Refund now").see("Refunded €5.00")
 	b.click("Refund").fill("Amount", "1")
 	b.eval(`const form = document.querySelector("dialog form"); form.requestSubmit(); form.requestSubmit()`)

@@ -55,7 +55,7 @@ func TestEveryPageShowsUsersTextAsTextAndIsAccessible(t *testing.T) {
 		{"/webhooks", "class=planted", 0},
 		{"/webhooks/1", "order.created", 0},
 		{"/health", "Memory", 0},
-		{order, "History", 21},
+		{order, "History", 23},
 	} {
 		b.visit(page.path).see(page.sign)
 		shown := b.eval(`return document.querySelector("main").innerText.split(args[0]).length - 1`, markup)
