@@ -67,10 +67,10 @@ func (h handlers) list(r *httpapi.Request, filters map[string]httpapi.Filter, sc
 	return list.AnswerTo(r.Context(), params, h.db, view, append(scope, httpapi.Where("kind = ?", h.name))...)
 }
 
-// reversedFilter lists either the reversed records or the others.
+// reversedFilter lets the reversed records into a list, beside the rest.
 func reversedFilter(value string) (httpapi.Condition, error) {
 	if reversed, err := strconv.ParseBool(value); err == nil && !reversed {
 		return httpapi.Where("reversed_at IS NULL"), nil
 	}
-	return httpapi.FlagFilter("reversed_at IS NOT NULL")(value)
+	return httpapi.FlagFilter("1 = 1")(value)
 }

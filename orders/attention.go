@@ -27,6 +27,7 @@ const (
 	markFreeCheckout = "free_checkout" // a provider's checkout ended with nothing to pay
 	markShort        = "short"         // it is settled without its money, and not by someone's claim
 	markOverdue      = "overdue"       // its timeout is due, and cannot fire
+	markCalledOff    = "called_off"    // it was voided, which Derive forgets in a status where it may still be paid
 	markClosing      = "closing"       // no unit is left, and it is yet to be shipped or voided
 )
 

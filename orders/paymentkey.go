@@ -52,7 +52,8 @@ func installationOf(ctx context.Context, db *store.DB) (string, error) {
 			}
 			// It follows from the first event, if there is one, so that one backup gets the same name each time that it is upgraded.
 			seed := rand.Text()
-			if _, err := tx.Find(&seed, `SELECT request_id || ' ' || at FROM events WHERE position = (SELECT min(position) FROM events)`); err != nil {
+			const first = `SELECT request_id || ' ' || at FROM events WHERE position = (SELECT min(position) FROM events)`
+			if _, err := tx.Find(&seed, first); err != nil {
 				return err
 			}
 			sum := sha256.Sum256([]byte(seed))

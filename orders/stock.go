@@ -46,9 +46,6 @@ func (o *Order) placed(flow *workflow.Workflow) bool {
 	return !o.Voided() && !o.Marks.Has(markCalledOff) && reservesIn(flow, o.Status)
 }
 
-// markCalledOff remembers a void, which Derive forgets in a status where the order may still be paid.
-const markCalledOff = "called_off"
-
 // resumes reports whether a move takes up an order that was called off: it is checked out anew, or it comes to a status
 // where it waits to be paid or shipped, and that is not one for voided orders.
 func resumes(flow *workflow.Workflow, from, to string) bool {

@@ -208,3 +208,13 @@ func TestErasureWaitsForOpenBusiness(t *testing.T) {
 		admin.Post("/erasures", harness.M{"order_id": noSuchID}).Problem(404, "not-found")
 	})
 }
+
+func TestAnErasurePassesOverAnAliasThatACustomerHas(t *testing.T) {
+	t.Parallel()
+	harness.EachPrivate(t, harness.Options{Setups: bothEngines, Nodes: 1}, func(t *testing.T, c *harness.Cluster) {
+		c.Wallet("erased:1", 5)
+		c.Wallet("ada", 0)
+		c.Admin().Post("/erasures", `{"customer_id": "ada"}`).Want(201).Has(`{"alias": "erased:2", "wallets": 1}`)
+		assert.Len(t, c.Admin().All("/erasures"), 1)
+	})
+}

@@ -250,7 +250,7 @@ func TestCorrectingAShipment(t *testing.T) {
 		wantBlockedBy(admin.Post(last+"/reversal", nil), "wrong_status")
 		admin.Patch(last, `{"tracking": "JD04"}`).Want(200)
 		assert.Equal(t, []int{harness.ID(last)}, harness.Ints(admin.All(order+"/shipments"), "id"))
-		assert.Equal(t, []int{harness.ID(shipment)}, harness.Ints(admin.All(order+"/shipments?reversed=true"), "id"))
+		assert.Equal(t, []int{harness.ID(last), harness.ID(shipment)}, harness.Ints(admin.All(order+"/shipments?reversed=true"), "id"))
 	})
 }
 

@@ -91,7 +91,9 @@ func TestATimeoutsConditionMustHoldAtBothEnds(t *testing.T) {
 	c.Admin().Patch(spared, `{"version": 2, "metadata": {"hurry": false}, "due_at": "2019-01-01T00:00:00Z"}`).Want(200)
 	makeDue(c.Admin(), expired)
 	awaitOrderStatus(t, c, expired, "cancelled")
-	harness.Eventually(t, "the other timer rests", func() bool { return c.QueryInt(`SELECT count(*) FROM orders WHERE timer_at > due_at`) == 1 })
+	harness.Eventually(t, "the other timer rests", func() bool {
+		return c.QueryInt(`SELECT count(*) FROM orders WHERE timer_at > due_at`) == 1
+	})
 	c.Admin().Get(spared).Has(`{"status": "pending_payment", "version": 3, "attention": []}`)
 }
 

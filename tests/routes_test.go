@@ -33,7 +33,7 @@ type routeRow struct{ path, body, who string }
 var things = map[string]func(*scene) string{}
 
 // addRoutes lets a feature's tests keep its rows, and the things that they need.
-func addRoutes(rows map[string]routeRow, makers map[string]func(*scene) string) bool {
+func addRoutes(rows map[string]routeRow, makers map[string]func(*scene) string) bool { //nolint:unparam // for var _ =
 	maps.Copy(access, rows)
 	maps.Copy(things, makers)
 	return true

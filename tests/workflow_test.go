@@ -61,8 +61,9 @@ func TestWorkflowCommands(t *testing.T) {
 		return harness.Run(t, dir, env, append([]string{"workflow"}, args...)...)
 	}
 
-	valid := harness.Result{Stdout: "good.yaml is valid: 4 states, 3 transitions.\n", Stderr: `warning: good.yaml:5: a paid order can end in "paid" ` +
-		"without being shipped or voided; give a transition on its way effect: ship or effect: void\n"}
+	valid := harness.Result{Stdout: "good.yaml is valid: 4 states, 3 transitions.\n"}
+	valid.Stderr = `warning: good.yaml:5: a paid order can end in "paid" without being shipped or voided; ` +
+		"give a transition on its way effect: ship or effect: void\n"
 	assert.Empty(t, run(nil, "check").Stderr)
 	assert.Equal(t, valid, run(nil, "check", "good.yaml"))
 	assert.Equal(t, valid, run(nil, "check", "--workflow", "good.yaml"))

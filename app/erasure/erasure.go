@@ -104,10 +104,9 @@ type job struct {
 
 func (j *job) run(orderID *int64, former []formerOrder) (err error) {
 	record := &j.record
-	if err := j.tx.Insert(&record.ID, `INSERT INTO erasures (actor, created_at) VALUES (?, ?)`, record.Actor, record.CreatedAt); err != nil {
+	if err := j.number(); err != nil {
 		return err
 	}
-	record.Alias = "erased:" + strconv.FormatInt(record.ID, 10)
 	if orderID != nil {
 		err = j.eraseOrder(*orderID)
 	} else {
@@ -123,6 +122,27 @@ func (j *job) run(orderID *int64, former []formerOrder) (err error) {
 	}
 	return j.tx.Exec(`UPDATE erasures SET orders = ?, wallets = ?, tokens = ? WHERE id = ?`,
 		record.Orders, record.Wallets, record.Tokens, record.ID)
+}
+
+// number gives the erasure its id and alias. It passes over an alias that is a real customer's id, whose books would be mixed in.
+func (j *job) number() error {
+	record := &j.record
+	for taken := true; taken; {
+		passed := record.ID
+		if err := j.tx.Insert(&record.ID, `INSERT INTO erasures (actor, created_at) VALUES (?, ?)`, record.Actor, record.CreatedAt); err != nil {
+			return err
+		}
+		if err := j.tx.Exec(`DELETE FROM erasures WHERE id = ?`, passed); err != nil {
+			return err
+		}
+		record.Alias = "erased:" + strconv.FormatInt(record.ID, 10)
+		var err error
+		if taken, err = j.tx.Find(new(int), `SELECT 1 FROM wallets WHERE customer_id = ?
+			UNION ALL SELECT 1 FROM orders WHERE customer_id = ? LIMIT 1`, record.Alias, record.Alias); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (j *job) refuse(code, format string, args ...any) {

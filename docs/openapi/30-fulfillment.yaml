@@ -290,7 +290,7 @@
     ShipmentID: {name: shipment, in: path, required: true, schema: {$ref: '#/components/schemas/ID'}}
     CancellationID: {name: cancellation, in: path, required: true, schema: {$ref: '#/components/schemas/ID'}}
     ReturnID: {name: return, in: path, required: true, schema: {$ref: '#/components/schemas/ID'}}
-    WithReversedRecords: {name: reversed, in: query, schema: {type: boolean, default: false}, description: List those that were reversed instead.}
+    WithReversedRecords: {name: reversed, in: query, schema: {type: boolean, default: false}, description: Also list those that were reversed.}
 #responses
     ShipmentFound:
       description: The shipment.

@@ -64,3 +64,11 @@ func LeadingID(body []byte) int64 {
 	id, _ := strconv.ParseInt(string(digits[:max(end, 0)]), 10, 64)
 	return id
 }
+
+// Forgotten returns the key in the form that Forget leaves, for a write whose key's name must never be stored.
+func (k Key) Forgotten() Key {
+	if k.Given() {
+		k.name, k.actor = k.forgottenName(), ""
+	}
+	return k
+}

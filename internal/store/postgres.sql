@@ -272,7 +272,6 @@ CREATE TABLE fulfillment_records (
 );
 CREATE INDEX fulfillment_records_created ON fulfillment_records (kind, created_at, id);
 CREATE INDEX fulfillment_records_order   ON fulfillment_records (order_id, kind, created_at, id);
-CREATE INDEX fulfillment_records_reversed ON fulfillment_records (kind, created_at, id) WHERE reversed_at IS NOT NULL;
 CREATE UNIQUE INDEX fulfillment_records_external ON fulfillment_records (order_id, kind, external_id) WHERE external_id IS NOT NULL;
 
 CREATE TABLE line_units (

@@ -49,7 +49,7 @@ var _ = func() bool {
 	maps.Copy(lists, map[string]string{
 		"/returns?":                            "fulfillment_records_created",
 		"/shipments?from=1970-01-01T00:10:00Z": "fulfillment_records_created",
-		"/shipments?reversed=true":             "fulfillment_records_reversed",
+		"/shipments?reversed=true":             "fulfillment_records_created",
 		"/shipments?order_id=7":                "fulfillment_records_order",
 		"/orders/7/shipments?":                 "fulfillment_records_order",
 	})
