@@ -3,7 +3,7 @@ package main
 // goodsPlants are in stock, shipments and returns.
 var goodsPlants = []plant{
 	{
-		"no CHECK against overselling", "",
+		"no CHECK against overselling", "schema.sql",
 		[]edit{{" AND reserved <= on_hand + shortfall", ""}},
 		"internal/store", "TestTheDatabaseItselfRefusesToOversell",
 	},

@@ -8,7 +8,7 @@ var moneyPlants = []plant{
 		"tests", "TestAttackDoubleSpendByDebits",
 	},
 	{
-		"no balance check in the database", "",
+		"no balance check in the database", "schema.sql",
 		[]edit{{"CHECK (balance BETWEEN 0 AND ", "CHECK (balance <= "}},
 		"internal/store", "TestTheDatabaseItselfForbids",
 	},
