@@ -29,7 +29,7 @@ var goodsPlants = []plant{
 	},
 	{
 		"another record passes for a repeat", "fulfillment/write.go",
-		[]edit{{"case found && !sent.repeats(&first):", "case false:"}},
+		[]edit{{"same := sent.repeats(first, e.Voided())", "same := true"}},
 		"tests", "TestARecordIsMadeOnce",
 	},
 }
