@@ -46,7 +46,8 @@ func TestTheErrorsPageListsEveryBlocker(t *testing.T) {
 	t.Parallel()
 	root := os.DirFS("..")
 	var source strings.Builder
-	for _, pattern := range []string{"orders/*.go", "fulfillment/*.go", "payments/*.go", "orders/api/*.go", "workflow/*.go", "workflow/builtin.yaml"} {
+	patterns := []string{"orders/*.go", "orders/api/*.go", "fulfillment/*.go", "payments/*.go", "workflow/*.go", "workflow/builtin.yaml"}
+	for _, pattern := range patterns {
 		names, err := fs.Glob(root, pattern)
 		require.NoError(t, err)
 		for _, name := range slices.DeleteFunc(names, func(name string) bool { return strings.HasSuffix(name, "_test.go") }) {
