@@ -2,11 +2,14 @@ package orders
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"orderd/internal/events"
 	"orderd/internal/store"
+	"orderd/workflow"
 )
 
 // Checks are the invariants of orders and their histories.
@@ -58,8 +61,8 @@ func (o *Order) derivedFault() string {
 
 // historyRow is an order beside one of its events. An order without events has one row, with a Step of 0.
 type historyRow struct {
-	ID, Version, Step  int64
-	Status, Type, Data string
+	ID, Version, Step                       int64
+	Status, Settlement, Type, Changed, Data string
 }
 
 // replay follows one order's history, and keeps the first thing that is wrong with it.
@@ -68,12 +71,19 @@ type replay struct {
 	status  string
 	version int64
 	fault   string
+	// mark is what the last transition that settled or voided the order made of it. An import, or a transition of format 1,
+	// does not tell its effect, and leaves the mark unsure.
+	mark   string
+	unsure bool
+	// markShows says that the latest event set the mark, and changed an amount that only the mark can have changed.
+	markShows bool
 }
 
 func checkHistories(from store.Reader, report func(string)) error {
 	var r *replay
 	err := store.Each(from, `
-		SELECT o.id, o.version, o.status, COALESCE(e.version, 0) AS step, COALESCE(e.type, '') AS type, COALESCE(e.data, '') AS data
+		SELECT o.id, o.version, o.status, o.settlement, COALESCE(e.version, 0) AS step, COALESCE(e.type, '') AS type,
+			COALESCE(e.changed, '') AS changed, COALESCE(e.data, '') AS data
 		FROM orders o LEFT JOIN events e ON e.subject = 'order:' || o.id ORDER BY o.id, e.version`, nil, func(row *historyRow) bool {
 		if r != nil && r.order.ID != row.ID {
 			report(r.verdict())
@@ -101,18 +111,38 @@ func (r *replay) follow(event *historyRow) (fault string) {
 		Status string `json:"status"`
 		From   string `json:"from"`
 		To     string `json:"to"`
+		// Effect stays raw, to tell null, which is no effect, from a member that is absent.
+		Effect jsontext.Value `json:"effect"`
 	}
+	r.markShows = false
 	switch err := json.Unmarshal([]byte(event.Data), &data); {
 	case err != nil:
 		return fmt.Sprintf("version %d of its history cannot be read", r.version)
 	case event.Type == events.OrderCreated || event.Type == events.OrderImported:
-		r.status = data.Status
+		r.status, r.unsure = data.Status, event.Type == events.OrderImported
 	case event.Type == events.OrderTransitioned && data.From != r.status:
 		return fmt.Sprintf("version %d of its history leaves the status %s, but the order was %s", r.version, data.From, r.status)
 	case event.Type == events.OrderTransitioned:
 		r.status = data.To
+		r.followEffect(data.Effect, store.Words(event.Changed))
 	}
 	return ""
+}
+
+// followEffect keeps the mark. A status in which the order is still to be paid takes the mark off again, and only the workflow
+// knows those. So a mark that is there can always be proved, and a missing one only where the amounts show that it was set.
+func (r *replay) followEffect(effect jsontext.Value, changed store.Words) {
+	switch workflow.Effect(strings.Trim(string(effect), `"`)) {
+	case "":
+		r.unsure = true
+	case workflow.Settle:
+		r.markShows = changed.Has("amount_due")
+		r.mark, r.unsure = settled, false
+	case workflow.Void:
+		r.markShows = changed.Has("refund_due") && r.mark != voided && !r.unsure
+		r.mark, r.unsure = voided, false
+	case workflow.Ship:
+	}
 }
 
 func (r *replay) verdict() string {
@@ -123,6 +153,8 @@ func (r *replay) verdict() string {
 		return fmt.Sprintf("order %d: the version is %d, but its history has %d events", o.ID, o.Version, r.version)
 	case r.status != o.Status:
 		return fmt.Sprintf("order %d: the status is %s, but its history ends at %s", o.ID, o.Status, r.status)
+	case o.Settlement != r.mark && !r.unsure && (o.Settlement != "" || r.markShows):
+		return fmt.Sprintf("order %d: it is marked as %q, but its transitions call for %q", o.ID, o.Settlement, r.mark)
 	}
 	return ""
 }

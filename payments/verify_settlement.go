@@ -6,8 +6,8 @@ import (
 	"orderd/internal/store"
 )
 
-// settlement is an order's mark, beside what its records say. verify has no workflow, so it cannot tell a transition's effect.
-// But a transition changes amount_due only by settling or voiding the order, or by undoing that.
+// settlement is an order's mark, beside what its records say. These checks hold for transitions that do not tell their effect too,
+// as those of format 1: a transition changes amount_due only by settling or voiding the order, or by undoing that.
 type settlement struct {
 	ID        int64  `db:"id"`
 	Mark      string `db:"settlement"`
