@@ -66,15 +66,23 @@ func (b book) notePending(version events.Version, t *trail, p *Pending) (httpapi
 	if err := b.addPending(t, p); err != nil {
 		return httpapi.Answer{}, err
 	}
-	answer := httpapi.Created(fmt.Sprintf("/orders/%d/pending-payments", b.order.ID), p.ID, p)
-	if t.payment != nil || t.said.Received == nil || t.orderID() != b.order.ID {
-		return answer, nil
+	return httpapi.Created(fmt.Sprintf("/orders/%d/pending-payments", b.order.ID), p.ID, p), b.catchUp(t)
+}
+
+// catchUp applies what Stripe said before the trail's pending payment was noted, as if it had been said afterwards.
+func (b book) catchUp(t *trail) error {
+	unmatched := t.payment != nil && t.orderID() == 0
+	unrecorded := t.payment == nil && t.said.Received != nil && t.orderID() == b.order.ID
+	switch {
+	case t.said.failedAfter(b.tx.Now()):
+		return b.stopWaiting(t, outcomeFailed)
+	case !unmatched && !unrecorded:
+		return nil
 	}
-	// Stripe has told of this money already, without naming its order.
 	if err := b.followPayment(t, &t.said); err != nil {
-		return httpapi.Answer{}, err
+		return err
 	}
-	return answer, t.saveStatement(b.tx)
+	return t.saveStatement(b.tx)
 }
 
 func (s *Service) getPending(r *httpapi.Request) (httpapi.Answer, error) {

@@ -29,6 +29,12 @@ func (b book) reconcile(p *Payment, before, said *Statement) error {
 	if err := b.compare(p, said.Received); err != nil {
 		return err
 	}
+	// It was entered by hand too early. A failure from before that was only an earlier attempt.
+	if said.failedAfter(p.CreatedAt) {
+		if err := b.disagree(p, "Stripe reported that the payment failed, or was cancelled."); err != nil {
+			return err
+		}
+	}
 	if said.total().Amount == 0 && len(said.Refunds)+len(said.Disputes) == 0 {
 		return nil
 	}
@@ -99,7 +105,10 @@ func (c *reconciler) followRefunds() error {
 	// What is left of a row that is reversed goes on the day of the reversal, so that a closed month does not change.
 	dated := func(at Second) Second { return at }
 	for missing := c.missing(); missing < 0; missing = c.missing() {
-		unnamed := func(r *Refund) bool { return c.counts(r) && !c.isStated(r) }
+		// A named row may have to go too: one that has turned out to be the release of an authorisation.
+		unnamed := func(r *Refund) bool {
+			return c.counts(r) && (r.ExternalID == nil || !slices.Contains(ids, *r.ExternalID))
+		}
 		row := cmp.Or(c.newest(func(r *Refund) bool { return unnamed(r) && r.Amount == -missing }), c.newest(unnamed))
 		if row == nil {
 			break

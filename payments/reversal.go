@@ -1,7 +1,10 @@
 package payments
 
 import (
+	"strings"
+
 	"orderd/internal/events"
+	"orderd/internal/store"
 	"orderd/problem"
 )
 
@@ -63,6 +66,20 @@ func (b book) reversePayment(p *Payment, reason string) error {
 		Currency  string `json:"currency"`
 		Reason    string `json:"reason"`
 	}{p.ID, p.Provider, p.Amount, refunded, p.Currency, reason})
+}
+
+// disinherit lowers the total of refunds that a Stripe payment has from format 1 or an import, as staff take some of them back.
+// Otherwise those would be recorded again, as Stripe's. While Stripe reports the refunds, staff cannot take any back.
+func (s *Service) disinherit(tx *store.Tx, p *Payment, amount int64) error {
+	if s.stripeReports || !sameProvider(p.Provider, Stripe) {
+		return nil
+	}
+	t, err := readTrail(tx, Stripe, strings.TrimSpace(*p.ExternalID))
+	if err != nil || t.said.Inherited == nil || t.payment.ID != p.ID { // of twins, the total is the oldest's
+		return err
+	}
+	t.said.Inherited.Amount = max(0, t.said.Inherited.Amount-amount)
+	return t.saveStatement(tx)
 }
 
 // leaveOrder undoes what a payment that is about to be reversed means to its order, beyond the sums.

@@ -31,6 +31,9 @@ func (s *Service) reversePayment(r *httpapi.Request) (httpapi.Answer, error) {
 		case stale != nil:
 			return httpapi.Answer{}, stale
 		}
+		if err := s.disinherit(b.tx, p, p.Refunded); err != nil {
+			return httpapi.Answer{}, err
+		}
 		return httpapi.Created("/payments", p.ID, p), b.reversePayment(p, in.Reason.Value)
 	})
 }
@@ -51,6 +54,11 @@ func (s *Service) reverseRefund(r *httpapi.Request) (httpapi.Answer, error) {
 		}
 		if err := cmp.Or(s.leftToStripe(p, refund), b.expect(version)); err != nil {
 			return httpapi.Answer{}, err
+		}
+		if refund.Reported {
+			if err := s.disinherit(b.tx, p, refund.Amount); err != nil {
+				return httpapi.Answer{}, err
+			}
 		}
 		return httpapi.Created(fmt.Sprintf("/payments/%d/refunds", p.ID), id, refund), b.reverseRefund(p, refund, in.Reason.Value)
 	})

@@ -3,6 +3,7 @@ package payments
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
 
 	"orderd/internal/store"
@@ -18,8 +19,14 @@ const (
 // Second is a time as Stripe gives it: seconds since 1970, or 0 if it gave none.
 type Second int64
 
-// skew is how far Stripe's times for one action may differ, as each is rounded on its own.
-const skew Second = 1
+const (
+	// ForGood is the time of a cancellation, which nothing comes after.
+	ForGood Second = math.MaxInt64
+	// skew is how far Stripe's times for one action may differ, as each is rounded on its own.
+	skew Second = 1
+	// clockGap is how far this server's clock may be from Stripe's. An event's signature allows as much.
+	clockGap Second = 5 * 60
+)
 
 func (s Second) time() store.Time { return store.Time(s) * 1_000_000 }
 
@@ -115,6 +122,11 @@ func mergeByID[T any](known, more map[string]T, merge func(a, b T) T) map[string
 		all[id] = item
 	}
 	return all
+}
+
+// failedAfter reports whether the payment failed, or was cancelled, later than at, and has not been received since.
+func (s *Statement) failedAfter(at store.Time) bool {
+	return s.Received == nil && s.Waiting != nil && s.Waiting.Amount == 0 && s.Waiting.At > Second(at.Time().Unix())+clockGap
 }
 
 // total returns the best running total there is.

@@ -45,10 +45,15 @@ func lockName(provider, externalID string) string {
 }
 
 // lockTrail reads a trail, which no other write then adds to.
-func lockTrail(tx *store.Tx, provider, externalID string) (t *trail, err error) {
+func lockTrail(tx *store.Tx, provider, externalID string) (*trail, error) {
 	if err := tx.Lock(lockName(provider, externalID), paymentWait); err != nil {
 		return nil, err
 	}
+	return readTrail(tx, provider, externalID)
+}
+
+// readTrail is for a write that holds the lock of the trail, or of its payment's order.
+func readTrail(tx *store.Tx, provider, externalID string) (t *trail, err error) {
 	t = &trail{provider: strings.ToLower(provider), externalID: externalID}
 	if t.payment, t.reversed, err = findPayment(tx.Reader, provider, externalID); err != nil {
 		return nil, err

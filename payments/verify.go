@@ -4,6 +4,7 @@ import "orderd/internal/store"
 
 // Checks are the invariants of payments, and of the sums and marks that orders keep of them.
 // The engines share no way to read JSON, so LIKE matches members as this package writes them.
+// Format 1 took twins, whose ids differ only in white space or letter case. What Stripe says is the oldest's.
 var Checks = []store.Check{
 	store.QueryCheck("payments", `
 		SELECT 'payment ' || id || ': ' || CASE
@@ -15,7 +16,7 @@ var Checks = []store.Check{
 				SELECT 1 FROM transfers t WHERE t.order_id = p.order_id AND t.source = p.wallet_id AND t.amount = p.amount)
 				THEN 'no transfer took it from its wallet'
 			WHEN unused_since IS NOT NULL THEN 'what Stripe said before it came was never applied'
-			WHEN reversed_at IS NULL AND COALESCE(dispute, '') <> CASE
+			WHEN reversed_at IS NULL AND twins = 0 AND COALESCE(dispute, '') <> CASE
 				WHEN statement LIKE '%"state":"open"%' THEN 'open' WHEN statement LIKE '%"state":"lost"%' THEN 'lost'
 				WHEN statement LIKE '%"state":"won"%' THEN 'won' ELSE '' END
 				THEN 'its dispute differs from what Stripe said'
@@ -25,8 +26,14 @@ var Checks = []store.Check{
 		END AS fault
 		FROM (
 			SELECT id, order_id, wallet_id, amount, currency, refunded, reversed_at, dispute, statement, unused_since,
-				(SELECT COALESCE(sum(amount), 0) FROM refunds WHERE payment_id = payments.id AND reversed_at IS NULL) AS summed
-			FROM payments LEFT JOIN stripe_statements s ON provider = 'stripe' AND s.external_id = payments.external_id
+				(SELECT COALESCE(sum(amount), 0) FROM refunds WHERE payment_id = payments.id AND reversed_at IS NULL) AS summed,
+				CASE WHEN statement IS NULL THEN 0 ELSE (
+					SELECT count(*) FROM payments twin WHERE (twin.external_id = s.external_id OR twin.trimmed_id = s.external_id)
+						AND lower(trim(twin.provider)) = 'stripe' AND twin.id < payments.id
+						AND (twin.reversed_at IS NULL OR twin.reversed_at > payments.created_at)
+				) END AS twins
+			FROM payments LEFT JOIN stripe_statements s
+				ON lower(trim(provider)) = 'stripe' AND s.external_id = COALESCE(trimmed_id, payments.external_id)
 		) AS p`),
 
 	store.QueryCheck("refunds", `

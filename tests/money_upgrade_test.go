@@ -68,6 +68,39 @@ func TestMoneyThatFormat1StoredGoesOn(t *testing.T) {
 	})
 }
 
+// Without the Stripe route, the refunds that format 1 stored are the staff's to correct.
+func TestAReversedRefundOfFormat1DoesNotComeBack(t *testing.T) {
+	t.Parallel()
+	harness.EachSetup(t, bothEngines, func(t *testing.T, setup harness.Setup) {
+		c := harness.New(t, setup, harness.Options{Nodes: 1})
+		harness.LoadFormat1(t, c.DB)
+		c.StartAll()
+		for id, refundFirst := range map[string]bool{"pi_8": false, "pi_11": true} {
+			p := stripeIntent{id: id, amount: 2400, currency: "eur"}
+			payment := stripePaymentOf(c, p)
+			if refundFirst {
+				reverse(c, fmt.Sprint(payment, "/refunds/", c.Admin().Get(payment+"/refunds").Int("data.0.id"))).Want(201)
+			}
+			reverse(c, payment).Want(201)
+			c.Admin().Post(c.Order("pending_payment")+"/payments", p.asRequest()).Want(201).Has(`{"refunded": 0}`)
+		}
+		requireVerified(t, c)
+	})
+}
+
+func TestAPaymentThatFormat1StoredAsTypedIsDisputed(t *testing.T) {
+	t.Parallel()
+	harness.EachSetup(t, bothEngines, func(t *testing.T, setup harness.Setup) {
+		c := shopOfFormat1(t, setup)
+		c.Exec(`UPDATE payments SET provider = 'Stripe', external_id = 'pi_8 ' WHERE external_id = 'pi_8'`)
+		c.Exec(`UPDATE payments SET provider = 'stripe', external_id = 'pi_8' WHERE external_id = 'tx-10'`) // a younger twin
+		c.StartAll()
+		stripeSends(t, c, stripeIntent{id: "pi_8", currency: "eur"}.dispute("created", "du_1", 2400, "needs_response"))
+		assert.Len(t, c.Admin().All("/orders?attention=disputed"), 1)
+		requireVerified(t, c)
+	})
+}
+
 func TestAnOrderOfFormat1WithTwentyThousandPaymentsCanBeCancelled(t *testing.T) {
 	t.Parallel()
 	harness.EachSetup(t, bothEngines, func(t *testing.T, setup harness.Setup) {

@@ -1,7 +1,6 @@
 package stripe
 
 import (
-	"math"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -150,7 +149,7 @@ func (r *reading) failed() *payments.Statement {
 // cancelled ends the wait for good.
 func (r *reading) cancelled() *payments.Statement {
 	said := r.failed()
-	said.Waiting.At = math.MaxInt64
+	said.Waiting.At = payments.ForGood
 	return said
 }
 
