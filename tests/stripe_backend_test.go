@@ -1,7 +1,7 @@
 package tests
 
 import (
-	"fmt"
+	"strconv"
 	"testing"
 
 	"orderd/tests/harness"
@@ -65,7 +65,7 @@ func stripeReleasesBeforeItSucceeds(t *testing.T, c *harness.Cluster) {
 
 func stripeStrayMeetsAPendingPayment(t *testing.T, c *harness.Cluster) {
 	inEitherOrder(c, func(order string, both func(a, b func())) {
-		p := newIntent(fmt.Sprint(harness.ID(order)), 2400)
+		p := newIntent(strconv.Itoa(harness.ID(order)), 2400)
 		both(func() { c.Admin().Post(order+"/pending-payments", p.asRequest()).Want(201) }, func() { stripeSends(t, c, p.succeeded()) })
 		c.Admin().Get(order).Has(`{"status": "paid", "amount_paid": 2400, "amount_pending": 0}`)
 	})
