@@ -16,8 +16,9 @@ func TestSupportFixesAnAddressAndTheHistoryShowsBoth(t *testing.T) {
 	b := signIn(t, c, c.As("support"), order).see("10115 Berlin", "Germany").expectLog("400")
 
 	b.click("Edit contact", "Save contact").want("dialog")
-	b.click("Edit contact").fillNamed(street, " Hof 2 ").fillNamed("contact/phone", "").fillNamed("contact/shipping_address/country", "Germany")
-	b.enter().see("Shipping address: Country").shoot("contact-form").audit("the contact's form")
+	b.click("Edit contact").fillNamed(street, " Hof 2 ").fillNamed("contact/phone", "")
+	b.fillNamed("contact/shipping_address/country", "Germany").enter()
+	b.see("Shipping address: Country").shoot("contact-form").audit("the contact's form")
 	b.fillNamed("contact/shipping_address/country", "DE")
 
 	// A colleague's change is shown first, and is not undone.
@@ -55,7 +56,8 @@ func TestErasingACustomerSaysWhatStandsInTheWay(t *testing.T) {
 	c.Order("cart", harness.M{"customer_id": "zoe"})
 
 	signIn(t, c, c.As("support"), "/customer?id=zoe+%26+co").see("€5.00").want(buttons, export)
-	b := signIn(t, c, c.Admin(), order).expectLog("409").click("zoe & co").want("h1", "Zoë Müller").want(orderRows, "#2", "#1").shoot("customer")
+	b := signIn(t, c, c.Admin(), order).expectLog("409").click("zoe & co").want("h1", "Zoë Müller")
+	b.want(orderRows, "#2", "#1").shoot("customer")
 	b.click("Erase").see("What goes", "What stays").fill("Type", "yes").enter().see("Nothing was erased")
 	b.fill("Type", "Erase").enter().see("Order 1 can still be paid", "Wallet 1 still holds money").shoot("erase").audit("a refused erasure")
 

@@ -16,8 +16,10 @@ func TestTheOverviewCountsWhatWaitsAndLeadsToIt(t *testing.T) {
 	c.Order("paid")
 	c.Order("paid")
 	c.Order("shipped")
-	c.Admin().Post(c.Order("pending_payment")+"/payments", harness.M{"provider": "bank", "external_id": "1", "amount": 100, "currency": "EUR"}).Want(201)
-	c.Admin().Keyed().Post("/stock/adjustments", harness.M{"items": []harness.M{{"sku": "FEW", "count": 4}, {"sku": "MANY", "count": 5}}}).Want(201)
+	short := c.Order("pending_payment")
+	c.Admin().Post(short+"/payments", harness.M{"provider": "bank", "external_id": "1", "amount": 100, "currency": "EUR"}).Want(201)
+	items := []harness.M{{"sku": "FEW", "count": 4}, {"sku": "MANY", "count": 5}}
+	c.Admin().Keyed().Post("/stock/adjustments", harness.M{"items": items}).Want(201)
 	b.want(counts, "2", "1", "1").want(".month-sums dd", "€1.00", "€0.00", "€1.00")
 
 	b.eval(`document.querySelector(".waiting a").click()`)

@@ -69,7 +69,8 @@ func TestANumberLinksToItsOrderWhateverTheFilters(t *testing.T) {
 func TestAPeriodIsInTheBrowsersTimeZone(t *testing.T) {
 	c := start(t, harness.Options{})
 	// In Tokyo, these are the last minute of 31 March, and the first of 1 April.
-	moved := c.WriteFile("orders.ndjson", `{"reference": "A", "status": "cart", "created_at": "2026-03-31T14:59:00Z", "currency": "EUR", "lines": []}
+	moved := c.WriteFile("orders.ndjson",
+		`{"reference": "A", "status": "cart", "created_at": "2026-03-31T14:59:00Z", "currency": "EUR", "lines": []}
 {"reference": "B", "status": "cart", "created_at": "2026-03-31T15:00:00Z", "currency": "EUR", "lines": []}`)
 	result := c.Run("import", "orders", moved)
 	assert.Zero(t, result.Code, result)
