@@ -3,38 +3,27 @@
 /** @import { Options } from "./orderd.js" */
 /** @import { UnitRecord } from "./parcels" */
 import { money } from "./format.js";
-import { useLive } from "./live.js";
 import { cancelUnits, correctTracking, shipParcel, takeReturn, undoRecord, whyParcelStays } from "./parcel-forms.js";
 import { describeUnits, trackingOf } from "./parcel-words.js";
 import { api, may } from "./session.js";
-import { badge, Card, Failure, html, time } from "./ui.js";
+import { badge, Card, html, time } from "./ui.js";
 import { isShipper, leaves, openUnits, toCancel, toReturn, toShip } from "./units.js";
-import { useRef } from "./vendor-hooks.js";
 
 const TITLES = { shipment: "Parcel", cancellation: "Cancellation", return: "Return" };
 
-/** @type {[kind: UnitRecord["kind"], reversed?: true][]} */
-const LISTS = [["shipment"], ["shipment", true], ["cancellation"], ["return"], ["return", true]];
+const KINDS = /** @type {const} */ (["shipment", "cancellation", "return"]);
 
-/** Oldest first: the three kinds share one sequence of ids. @param {Order} order @param {Options} options @returns {Promise<UnitRecord[]>} */
-async function loadRecords(order, options) {
-  const lists = await Promise.all(LISTS.map(async ([kind, reversed]) => {
-    const records = [];
-    for await (const record of api.list(`/orders/${order.id}/${kind}s`, { reversed }, options)) records.push({ ...record, kind });
-    return records;
+/** Oldest first, with what was undone: the three kinds share one sequence of ids. @param {Order} order @param {Options} options @returns {Promise<UnitRecord[]>} */
+export async function loadRecords(order, options) {
+  const lists = await Promise.all(KINDS.map((kind) => {
+    const query = kind === "cancellation" ? {} : { reversed: true };
+    return Array.fromAsync(api.list(`/orders/${order.id}/${kind}s`, query, options), (record) => ({ ...record, kind }));
   }));
-  // A record that was reversed between two of the reads is in both lists, and the later list has it right.
-  return [...new Map(lists.flat().map((record) => [record.id, record])).values()].sort((a, b) => a.id - b.id);
+  return lists.flat().sort((a, b) => a.id - b.id);
 }
 
-/** @param {{order: Order}} props */
-export function Parcels({ order }) {
-  // Records are loaded for a version, and keep it: a correction acts on the order as it was when its record was read.
-  const { data, error } = useLive(async (options) => ({ order, records: await loadRecords(order, options) }), [order.id, order.version]);
-  const last = useRef(data);
-  last.current = data ?? last.current;
-  const { order: then = order, records = [] } = last.current ?? {};
-
+/** @param {{order: Order, records: UnitRecord[]}} props */
+export function Parcels({ order, records }) {
   const actions = [
     toShip(order).length > 0 && html`<button class="small primary" onClick=${() => shipParcel(order)}>Ship a parcel</button>`,
     toReturn(order).length > 0 && html`<button class="small" onClick=${() => takeReturn(order)}>Take a return</button>`,
@@ -42,14 +31,12 @@ export function Parcels({ order }) {
     may("seeAllOrders") && leaves("ship", order.status) && openUnits(order).length > 0 && html`
       <a class="button small" href="#/packing/${order.id}">Packing slip</a>`,
   ];
-  if (records.length === 0 && !error && !actions.some(Boolean)) return null;
+  if (records.length === 0 && !actions.some(Boolean)) return null;
 
-  let none = "Nothing has shipped yet.";
-  if (order.fulfillment !== "none") none = data ? "It was marked as shipped, with no parcel recorded." : "Loading…";
+  const none = order.fulfillment === "none" ? "Nothing has shipped yet." : "It was marked as shipped, with no parcel recorded.";
   return html`
     <${Card} title="Parcels and returns" action=${html`<div class="row">${actions}</div>`}>
-      <${Failure} error=${error} />
-      ${records.map((record) => html`<${RecordRow} key=${record.id} order=${then} record=${record} />`)}
+      ${records.map((record) => html`<${RecordRow} key=${record.id} order=${order} record=${record} />`)}
       ${records.length === 0 && html`<p class="muted">${none}</p>`}
     <//>`;
 }

@@ -5,7 +5,7 @@ import { useLive } from "./live.js";
 import { AddNote, Details } from "./order-details.js";
 import { Flags } from "./order-flags.js";
 import { Lines } from "./order-lines.js";
-import { Parcels } from "./order-parcels.js";
+import { loadRecords, Parcels } from "./order-parcels.js";
 import { loadPayments, loadPending, Payments } from "./order-payments.js";
 import { Blockers, loadWallet, Transitions } from "./order-transitions.js";
 import { api, may } from "./session.js";
@@ -21,17 +21,18 @@ export function OrderPage({ id }) {
     /** @type {Order} */
     const order = await api.get(`/orders/${id}`, {}, options);
     // After the order, so that no section is older than the version that a dialog acts on.
-    const [history, payments, pending, wallet] = await Promise.all([
+    const [history, records, payments, pending, wallet] = await Promise.all([
       loadHistory(`/orders/${id}`, options),
+      loadRecords(order, options),
       may("read") ? loadPayments(order, options) : undefined,
       may("read") ? loadPending(order, options) : undefined,
       loadWallet(order, options),
     ]);
-    return { order, history, payments, pending, wallet };
+    return { order, history, records, payments, pending, wallet };
   }, [id], { subjects: new RegExp(`^order:${id}$`) });
 
   if (!data) return html`<${Heading} title="Order #${id}" back=${BACK} /><${Pending} error=${error} />`;
-  const { order, history, payments, pending, wallet } = data;
+  const { order, history, records, payments, pending, wallet } = data;
   return html`
     <${Heading} title="Order #${id}" back=${BACK} badge=${statusBadge(order.status)}>
       <${Transitions} order=${order} wallet=${wallet} />
@@ -43,7 +44,7 @@ export function OrderPage({ id }) {
     <div class="split">
       <div class="stack">
         <${Lines} order=${order} />
-        <${Parcels} order=${order} />
+        <${Parcels} order=${order} records=${records} />
         ${payments && html`<${Payments} order=${order} payments=${payments} pending=${pending} history=${history} />`}
       </div>
       <div class="stack">
