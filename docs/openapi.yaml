@@ -947,6 +947,7 @@ components:
         transition: {type: string}
         from: {type: string}
         to: {type: string}
+        effect: {type: [string, 'null'], enum: [settle, void, ship, null], description: Events that orderd 0.1 wrote do not have it.}
         reason: {$ref: '#/components/schemas/OptionalText'}
         metadata: {$ref: '#/components/schemas/Metadata'}
     Consumption:

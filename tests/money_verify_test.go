@@ -53,3 +53,26 @@ func TestVerifyChecksMoneysAmountsFlagsAndMarks(t *testing.T) {
 		}
 	})
 }
+
+func TestVerifyProvesAMarkByTheEffectsInTheHistory(t *testing.T) {
+	t.Parallel()
+	harness.EachPrivate(t, harness.Options{Setups: bothEngines, Nodes: 1}, func(t *testing.T, c *harness.Cluster) {
+		for _, status := range []string{"pending_payment", "cancelled", "pending_payment"} {
+			bankPays(c, c.Order(status), 2400)
+		}
+		c.Admin().Post("/orders/3/apply/cancel", nil).Want(200)
+		bankPays(c, c.Order("pending_payment"), 5)
+		c.Admin().All("/orders/3/history")[4].Has(`{"data": {"transition": "cancel", "effect": "void"}}`)
+		requireVerified(t, c)
+
+		// Each order gets the flags that go with its wrong mark, so only its history can tell.
+		c.Exec(`UPDATE orders SET settlement = 'voided', attention = 'refund_due' WHERE id IN (1, 4)`)
+		c.Exec(`UPDATE orders SET settlement = 'settled', attention = '' WHERE id = 2`)
+		c.Exec(`UPDATE orders SET settlement = '', attention = '' WHERE id = 3`)
+		report := c.Run("verify").Stdout
+		assert.Contains(t, report, `order 1: it is marked as "voided", but its transitions call for "settled"`)
+		assert.Contains(t, report, `order 2: it is marked as "settled", but its transitions call for "voided"`)
+		assert.Contains(t, report, `order 3: it is marked as "", but its transitions call for "voided"`)
+		assert.Contains(t, report, `order 4: it is marked as "voided", but its transitions call for ""`)
+	})
+}
