@@ -69,7 +69,11 @@ func (p plant) try(ctx context.Context, sound build) error {
 	if err != nil {
 		return err
 	}
-	switch output, err := faulty.test(ctx, program, p.in, p.setup(), p.test); {
+	folder, err := faulty.folder(p)
+	if err != nil {
+		return err
+	}
+	switch output, err := faulty.test(ctx, program, folder, p.setup(), p.test); {
 	case err == nil:
 		return fmt.Errorf("%s passes", p.test)
 	case !strings.Contains(output, "--- FAIL: "+p.test):
@@ -88,13 +92,15 @@ func (b build) plant(p plant) error {
 	if err != nil {
 		return err
 	}
-	path := filepath.Join(b.dir, filepath.Base(p.file))
+	path := b.planted(p)
 	overlay, err := json.Marshal(map[string]map[string]string{"Replace": {p.file: path}})
 	if err != nil {
 		return err
 	}
 	return errors.Join(os.WriteFile(path, []byte(faulty), 0o600), os.WriteFile(b.overlay, overlay, 0o600)) //nolint:gosec // our own folder
 }
+
+func (b build) planted(p plant) string { return filepath.Join(b.dir, filepath.Base(p.file)) }
 
 func (b build) server() string { return filepath.Join(b.dir, "orderd") }
 
@@ -119,10 +125,10 @@ func (b build) compile(ctx context.Context, verb string, args ...string) error {
 }
 
 // test runs a package's compiled tests, with this build's server for those that start one.
-func (b build) test(ctx context.Context, program, pkg, setup string, names ...string) (output string, _ error) {
+func (b build) test(ctx context.Context, program, folder, setup string, names ...string) (output string, _ error) {
 	only := "-test.run=^(" + strings.Join(names, "|") + ")$"
 	cmd := exec.CommandContext(ctx, program, "-test.failfast", "-test.timeout=5m", only)
-	cmd.Dir = pkg
+	cmd.Dir = folder
 	cmd.Env = append(os.Environ(), "ORDERD_TEST_BINARY="+b.server(), "ORDERD_TEST_URL=", "ORDERD_TEST_SETUPS="+setup, "ORDERD_TEST_NO_SKIP=1")
 	printed, err := cmd.CombinedOutput()
 	return string(printed), err
