@@ -57,8 +57,10 @@ export function writer(what, version) {
     try {
       const answer = await send({ ...request, version, what, key: earlier?.key ?? newKey(), at: new Date().toJSON() });
       if (earlier && answer.replayed) announce(`${earlier.what}: your earlier try had gone through, so it was not made a second time.`);
+      else if (earlier) tellIfReplaced(earlier, request, maySendAgain(earlier));
       return answer;
     } catch (error) {
+      if (earlier && error instanceof NoAnswer) tellIfReplaced(earlier, request, false);
       if (earlier && isKeyUsed(error)) {
         throw new Error(`Your earlier try (${earlier.what}) went through after all, so this one was not made. Check the result before you send it again.`);
       }
@@ -82,6 +84,17 @@ export function writer(what, version) {
       return answer.body;
     },
   };
+}
+
+/**
+ * A write that takes over the key of another ends that one's notice, though it may be about something else, such as another SKU.
+ * @param {Sent} earlier @param {Request} request @param {boolean} neverMade whether that is known
+ */
+function tellIfReplaced(earlier, request, neverMade) {
+  if (JSON.stringify([earlier.query, earlier.body]) === JSON.stringify([request.query, request.body])) return;
+  announce(neverMade
+    ? `${earlier.what}: this earlier try was never made. Enter it again if you still want it.`
+    : `${earlier.what}: this earlier try got no answer and will not be sent again. Check whether it went through.`);
 }
 
 /** Sends an unanswered write again, and says what became of it. A refusal means that it was never made. @param {Sent} sent */

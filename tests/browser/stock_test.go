@@ -44,6 +44,20 @@ func TestACountDoesNotUndoAParcelThatLeftMeanwhile(t *testing.T) {
 	b.click("Track a SKU").fill("SKU", "MUG-1").fill("Units on the shelf", "1").enter().see("MUG-1 is tracked already")
 }
 
+func TestALostCountIsNotForgottenWhenAnotherSKUIsCounted(t *testing.T) {
+	c := start(t, harness.Options{})
+	b := signIn(t, c, c.As("warehouse"), "/stock").see("No SKU is tracked")
+	track := func(sku string) *tab {
+		return b.click("Track a SKU").fill("SKU", sku).fill("Units on the shelf", "5").enter()
+	}
+
+	b.loseRequest()
+	track("MUG-1").see("may have gone through").click("Back", "Discard").loseRequest()
+	track("POT-1").see("will not be sent again").click("Back", "Discard")
+	track("TEA-1").see("this earlier try was never made")
+	c.Admin().Get("/stock").Has(`{"data": [{"sku": "TEA-1"}]}`)
+}
+
 func TestABlockedCheckoutNamesTheItems(t *testing.T) {
 	c := start(t, harness.Options{})
 	countStock(c, "MUG-1", 1)
