@@ -3,6 +3,7 @@
 import { announce } from "./announce.js";
 import { askAbout } from "./ask-about.js";
 import { openDialog } from "./dialog.js";
+import { isAlias } from "./erase.js";
 import { money, parseMoney } from "./format.js";
 import { Field } from "./forms.js";
 import { useLive } from "./live.js";
@@ -17,6 +18,9 @@ export const leftOf = ({ amount, refunded, reversed_at }) => (reversed_at ? 0 : 
 
 /** During a dispute the bank may take the money back too. @param {Payment} payment */
 const isRefundable = (payment) => leftOf(payment) > 0 && payment.dispute !== "open";
+
+/** Nobody can reach the wallet of an erased customer. @param {Order} order */
+const canSpendCredit = ({ customer_id }) => customer_id && !isAlias(customer_id);
 
 /**
  * Offers to give back what an order owes, if it owes something and this user may. It never fails, so it can follow a write.
@@ -69,7 +73,7 @@ export function RefundButtons({ payment, order, before }) {
   };
   return html`
     <button class="small" onClick=${opening(stripeReports(payment) ? explainStripe : refund)}>Refund</button>
-    ${order.customer_id && !payment.wallet_id && html`<button class="small" onClick=${opening(giveCredit)}>Give store credit</button>`}`;
+    ${canSpendCredit(order) && !payment.wallet_id && html`<button class="small" onClick=${opening(giveCredit)}>Give store credit</button>`}`;
 }
 
 /** @param {Payment} payment @param {Order} shown */
@@ -96,7 +100,7 @@ function giveCredit(payment, shown) {
     body: (order) => html`
       <p>The money goes into the wallet of <strong>${order.customer_id}</strong> at once. Do not refund it with ${provider} as well.</p>
       <${RefundFields} shown=${payment} order=${order} />`,
-    refusal: (order) => !order.customer_id && "The order has no customer now, so there is no wallet to credit.",
+    refusal: (order) => !canSpendCredit(order) && "The order has no customer now, so there is no wallet to credit.",
     submit: async ({ amount, reason }, write, { customer_id }) => {
       const credit = { kind: "store_credit", amount: parseMoney(amount, currency), reason: reason || null };
       // This finds the wallet if there is one, so it needs no idempotency key.

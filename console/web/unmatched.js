@@ -60,7 +60,7 @@ function chooseOrder(payment) {
 }
 
 /** Recording the same payment again, on an order, is what attaches it. @param {Payment} payment @param {Order} shown */
-function attach({ provider, external_id, amount, currency }, shown) {
+function attach({ id, provider, external_id, amount, currency }, shown) {
   askAbout("order", shown, {
     title: `Attach ${money(amount, currency)} to order #${shown.id}?`,
     confirm: "Attach payment",
@@ -76,6 +76,8 @@ function attach({ provider, external_id, amount, currency }, shown) {
       ${(currency !== order.currency || amount !== order.amount_due) && html`<p class="notice warn">The payment is not what this order still has to pay.</p>`}
       <p>If it pays the order in full, the order counts as paid at once.</p>`,
     submit: async (_, write) => {
+      // A reversed payment would be recorded as a new one, and its reversal does not change this order's version.
+      if ((await api.get(`/payments/${id}`)).reversed_at) throw new Error("Somebody has reversed this payment, so it was not attached.");
       await write.post(`/orders/${shown.id}/payments`, { provider, external_id, amount, currency });
       location.hash = `#/orders/${shown.id}`;
     },

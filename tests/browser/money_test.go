@@ -125,6 +125,26 @@ func TestAnUnmatchedPaymentIsAttachedToAnOrderThatWasShown(t *testing.T) {
 	b.click("Refund").see("Refund this payment at Stripe").want("dialog input").shoot("stripe")
 }
 
+func TestAPaymentThatWasReversedMeanwhileIsNotAttached(t *testing.T) {
+	c := start(t, withStripe())
+	order := c.Order("pending_payment")
+	strayStripePayment(c)
+	b := signIn(t, c, c.Admin(), "/attention").click("Attach to an order").fill("Order number", "1").enter().see("Still to pay")
+	c.Admin().Post("/payments/1/reversal", harness.M{"reason": "Another shop's"}).Want(201)
+	b.click("Attach payment").see("Somebody has reversed this payment")
+	c.Admin().Get(order).Has(`{"amount_paid": 0}`)
+}
+
+func TestAnErasedCustomerIsOfferedNoStoreCredit(t *testing.T) {
+	c := start(t, harness.Options{})
+	order := c.Order("pending_payment", harness.M{"customer_id": "ada"})
+	bankPays(c, order, "T-1", 2400)
+	c.Admin().Post(order+"/apply/ship", nil).Want(200)
+	b := signIn(t, c, c.Admin(), order).want(".money-entry button", "Refund", "Give store credit", "Reverse")
+	c.Admin().Keyed().Post("/erasures", harness.M{"customer_id": "ada"}).Want(201)
+	b.want(".money-entry button", "Refund", "Reverse")
+}
+
 func TestARepeatedPaymentSaysThatNothingWasAdded(t *testing.T) {
 	c := start(t, harness.Options{})
 	b := signIn(t, c, c.Admin(), overpaidOrder(c)).see("Nothing has shipped yet.").click("Record a payment")
