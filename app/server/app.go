@@ -70,7 +70,8 @@ func assemble(ctx context.Context, config *Config, db *store.DB, records kv.Stor
 	callers.StripeRoute = len(config.StripeSecrets) > 0
 	routes := slices.Concat(
 		orderapi.New(db, shop, payments.PayDue).Routes(), money.Routes(), articles.New(db).Routes(), wallets.New(db).Routes(),
-		limiter.Routes(), leaseapi.New(db, locks).Routes(), fulfillment.New(db, shop).Routes(), stock.New(db, orders.StockSource(config.Workflow)).Routes(),
+		limiter.Routes(), leaseapi.New(db, locks).Routes(), fulfillment.New(db, shop).Routes(),
+		stock.New(db, orders.StockSource(config.Workflow)).Routes(),
 		callers.Routes(), stream.Routes(), hooks.Routes(), stripe.New(money, config.StripeSecrets).Routes(),
 		reports.New(db).Routes(), erasure.New(db, shop, writes, callers).Routes(), statusRoutes(api, db, records), pageRoutes(),
 	)

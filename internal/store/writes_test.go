@@ -166,7 +166,7 @@ func (s *saboteur) fireTimers(ctx context.Context) {
 }
 
 // addWrites lets a feature keep its writes in a file of its own.
-func addWrites(more map[string]func(*shop) request) bool {
+func addWrites(more map[string]func(*shop) request) bool { //nolint:unparam // for var _ =
 	maps.Copy(writes, more)
 	return true
 }
