@@ -38,7 +38,7 @@ func TestASlowListShowsNoRowsOfTheFilterBefore(t *testing.T) {
 	c.Order("paid")
 	b := signIn(t, c, c.Admin(), "/orders").want(orderRows, "#2", "#1")
 	c.Node(0).Freeze()
-	b.fill("Status", "paid").see("Loading…").want(orderRows)
+	b.toggle("Paid").see("Loading…").want(orderRows)
 	c.Node(0).Thaw()
 	b.want(orderRows, "#2")
 }
