@@ -31,6 +31,9 @@ func (e *DB) setUp(ctx context.Context, name string, opts engine.Config) error {
 		case format == 0 && !opts.Create:
 			return fmt.Errorf("%s is not an orderd database: `orderd serve` sets one up", name)
 		case format == 0:
+			if err := refuseToHideFormat1(ctx, tx, name); err != nil {
+				return err
+			}
 			if err := script(opts.Schema); err != nil {
 				return fmt.Errorf("creating tables in %s: %w", name, err)
 			}
@@ -103,4 +106,16 @@ func checkSearchPath(ctx context.Context, tx txSession, name string) error {
 	}
 	return fmt.Errorf("search_path begins with the schema %s, which %s does not have or this user may not use: "+
 		"create it, or take it out of search_path", skipped[0], name)
+}
+
+// refuseToHideFormat1 keeps an upgrade from starting an empty shop in front of the real one, which 0.1 found in any schema of the path.
+// Only format 1 has the table early_refunds.
+func refuseToHideFormat1(ctx context.Context, tx txSession, name string) error {
+	var schema string
+	const query = `SELECT COALESCE((SELECT relnamespace::REGNAMESPACE::TEXT FROM pg_class WHERE oid = to_regclass('early_refunds')), '')`
+	if err := engine.Get(ctx, tx, &schema, query); err != nil || schema == "" {
+		return err
+	}
+	return fmt.Errorf("%s has an older orderd's tables in the schema %s, which is not the first in search_path: "+
+		"put it first to upgrade that shop, or take it out to start a new one", name, schema)
 }

@@ -27,7 +27,8 @@ func (e *DB) upgrade(ctx context.Context, from int, opts engine.Config) error {
 	}
 	// Rebuilding a table needs foreign keys off, which SQLite allows only outside a transaction.
 	// Temporary data goes to disk, because sorting for a new index would take memory for every row.
-	if err := script(`PRAGMA foreign_keys = 0; PRAGMA temp_store = 1`); err != nil {
+	// Without legacy_alter_table, a shop's own view of a table would stop the new table from taking the old one's name.
+	if err := script(`PRAGMA foreign_keys = 0; PRAGMA temp_store = 1; PRAGMA legacy_alter_table = 1`); err != nil {
 		return err
 	}
 	if w.begin(ctx); w.broken != nil {

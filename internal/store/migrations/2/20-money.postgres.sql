@@ -12,10 +12,12 @@ ALTER TABLE payments
     ADD COLUMN mismatch TEXT,
     ADD COLUMN trimmed_id TEXT COLLATE "C",
     ADD CHECK (refunded >= 0 AND (refunded <= amount OR lower(trim(provider)) = 'stripe'));
--- The characters are Unicode's white space.
-UPDATE payments SET occurred_at = created_at, trimmed_id = NULLIF(btrim(external_id,
-    U&'\0009\000A\000B\000C\000D\0020\0085\00A0\1680\2000\2001\2002\2003\2004\2005\2006\2007\2008\2009\200A\2028\2029\202F\205F\3000'
-), external_id);
+-- These are Unicode's white space, in UTF-8. A database in SQL_ASCII takes no Unicode escape, and its btrim would cut characters in two.
+UPDATE payments SET occurred_at = created_at,
+    trimmed_id = NULLIF(regexp_replace(external_id, '^(?:' || blank || ')+|(?:' || blank || ')+$', '', 'g'), external_id)
+FROM (SELECT E'[\x09-\x0D ]|\xC2\x85|\xC2\xA0|\xE1\x9A\x80|\xE2\x80\x80|\xE2\x80\x81|\xE2\x80\x82|\xE2\x80\x83|\xE2\x80\x84|\xE2\x80\x85|'
+    || E'\xE2\x80\x86|\xE2\x80\x87|\xE2\x80\x88|\xE2\x80\x89|\xE2\x80\x8A|\xE2\x80\xA8|\xE2\x80\xA9|\xE2\x80\xAF|\xE2\x81\x9F|\xE3\x80\x80' AS blank
+) AS unicode;
 CREATE UNIQUE INDEX payments_external ON payments (external_id, provider, COALESCE(reversed_at, 0)) WHERE external_id IS NOT NULL;
 CREATE INDEX payments_trimmed ON payments (trimmed_id) WHERE trimmed_id IS NOT NULL;
 CREATE INDEX payments_order ON payments (order_id, id);
