@@ -4,16 +4,27 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strconv"
 
 	"orderd/internal/store"
 )
+
+// skippedKeys begins the name of a counter that each restore leaves. The name ends in the last id of a key before the jump,
+// and the value is the last id that was skipped.
+const skippedKeys = "keys skipped after "
 
 // history is what a restore compares between the backup and the database that it replaces. Every format has all of it.
 type history struct {
 	lastIDs map[string]int64
 	keys    []apiKey
+	skipped []idRange // of keys
 	// origins are values that only copies of one database share.
 	origins []string
+}
+
+type idRange struct {
+	After int64 `db:"after_id"`
+	Last  int64 `db:"last_id"`
 }
 
 type apiKey struct {
@@ -37,6 +48,10 @@ func historyOf(db *store.DB, from store.Reader) (_ *history, err error) {
 		return nil, err
 	}
 	if err := from.Select(&h.keys, `SELECT id, name, hash FROM api_keys ORDER BY id`); err != nil {
+		return nil, err
+	}
+	if err := from.Select(&h.skipped, `SELECT CAST(replace(name, ?, '') AS BIGINT) AS after_id, value AS last_id
+		FROM counters WHERE name LIKE ?`, skippedKeys, skippedKeys+"%"); err != nil {
 		return nil, err
 	}
 	if err := from.Select(&h.origins, `SELECT CAST(value AS TEXT) FROM counters WHERE name = 'installation'
@@ -67,6 +82,23 @@ func (h *history) idsAhead(backup *history) (most int64) {
 func (h *history) revokedOf(backup *history) []apiKey {
 	return slices.DeleteFunc(slices.Clone(backup.keys), func(key apiKey) bool {
 		kept := slices.ContainsFunc(h.keys, func(other apiKey) bool { return other.ID == key.ID })
-		return kept || key.ID > h.lastIDs["api_keys"]
+		return kept || h.neverHad(key)
 	})
+}
+
+// neverHad reports whether a key is newer than this database, or was lost when this database was itself restored.
+func (h *history) neverHad(key apiKey) bool {
+	lost := slices.ContainsFunc(h.skipped, func(ids idRange) bool { return ids.After < key.ID && key.ID <= ids.Last })
+	return lost || key.ID > h.lastIDs["api_keys"]
+}
+
+// noteSkippedKeys lets a later restore, of a newer backup, tell the keys that this one lost from keys that were revoked.
+func noteSkippedKeys(db *store.DB, tx *store.Tx, skip int64) error {
+	ids, err := db.LastIDs(tx.Reader)
+	if err != nil {
+		return err
+	}
+	last := ids["api_keys"]
+	return tx.Exec(`INSERT INTO counters (name, value) VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = excluded.value`,
+		skippedKeys+strconv.FormatInt(last, 10), last+skip)
 }

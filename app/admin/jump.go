@@ -31,13 +31,15 @@ type jump struct {
 
 // planJump works out the default if skip is 0.
 func planJump(tx *store.Tx, skip int64) (j jump, _ error) {
-	if _, err := tx.Find(&j, `SELECT position, at FROM events WHERE position = (SELECT max(position) FROM events)`); err != nil {
-		return j, err
-	}
+	found, err := tx.Find(&j, `SELECT position, at FROM events WHERE position = (SELECT max(position) FROM events)`)
 	var since store.Time
-	if j.LastEventAt != nil {
+	if found {
 		since = *j.LastEventAt
-	} else if _, err := tx.Find(&since, readCounter, store.RestoreMark); err != nil {
+	} else if err == nil {
+		j.LastEventAt = nil // sqlx points it at a zero even when there is no row
+		_, err = tx.Find(&since, readCounter, store.RestoreMark)
+	}
+	if err != nil {
 		return j, err
 	}
 	lost := tx.Now().Time().Sub(cmp.Or(since, tx.Now()).Time())
@@ -83,6 +85,9 @@ func finish(db *store.DB, tx *store.Tx) (restored bool, _ error) {
 	}
 	j, err := planJump(tx, skip)
 	if err != nil {
+		return false, err
+	}
+	if err := noteSkippedKeys(db, tx, j.SkippedIDs); err != nil {
 		return false, err
 	}
 	if err := db.SkipIDs(tx, j.SkippedIDs); err != nil {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 
 	"orderd/internal/store"
 )
@@ -86,8 +87,8 @@ func sameFile(a, b string) bool {
 type outcome struct {
 	jump
 
-	compared bool // with the old database
-	revoked  []apiKey
+	keysChecked bool // the old database has told which of the backup's keys were revoked
+	revoked     []apiKey
 }
 
 // apply marks db, and finishes its restore unless that must wait for an upgrade. old is nil if it could not be read.
@@ -101,13 +102,14 @@ func (r *Restore) apply(ctx context.Context, db *store.DB, old *history) (done *
 		if err != nil {
 			return err
 		}
-		done = &outcome{compared: old != nil && old.continues(ours)}
+		done = &outcome{}
 		if done.jump, err = planJump(tx, r.Skip); err != nil {
 			return err
 		}
-		if done.compared {
+		if old != nil && old.continues(ours) {
 			done.SkippedIDs = max(done.SkippedIDs, old.idsAhead(ours))
 			done.revoked = old.revokedOf(ours)
+			done.keysChecked = !slices.ContainsFunc(ours.keys, old.neverHad)
 		}
 		for _, key := range done.revoked {
 			if err := tx.Exec(`DELETE FROM api_keys WHERE id = ?`, key.ID); err != nil {
@@ -136,7 +138,7 @@ func (o *outcome) report(out io.Writer) {
 		fmt.Fprintf(out, "Key %d (%s) was revoked after the backup, and stays revoked.\n", key.ID, key.Name)
 	}
 	fmt.Fprintf(out, "\nLeft to do, for all that happened after %s:\n", since)
-	if !o.compared {
+	if !o.keysChecked {
 		fmt.Fprintln(out, "- Revoke again the API keys that you revoked, because they work again: see `orderd keys list`.")
 	}
 	fmt.Fprint(out, `- Start orderd, and resend Stripe's events. Record other providers' payments and refunds again.
