@@ -24,7 +24,8 @@ func databaseIn(t *testing.T, encoding string) string {
 
 // SQL_ASCII is what initdb chooses on a machine with no locale.
 func TestAnUpgradeTrimsIDsAlikeInEveryEncoding(t *testing.T) {
-	const blanks = "\t\n\v\f\r \u0085\u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u2028\u2029\u202f\u205f\u3000"
+	const blanks = "\t\n\v\f\r \u0085\u00a0\u1680" +
+		"\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u2028\u2029\u202f\u205f\u3000"
 	for _, source := range []string{sqlitePath(t), databaseIn(t, "UTF8"), databaseIn(t, "SQL_ASCII")} {
 		harness.LoadFormat1(t, source)
 		db := connect(t, source)
