@@ -37,6 +37,7 @@ var suites = map[string]func(*bench) error{
 	"console":  (*bench).console,
 	"stock":    (*bench).stock,
 	"search":   (*bench).search,
+	"release":  (*bench).release,
 	"upgrade":  (*bench).upgrade,
 	"records":  (*bench).records,
 	"import":   (*bench).importOrders,

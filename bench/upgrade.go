@@ -12,16 +12,37 @@ import (
 	"orderd/internal/testservers"
 )
 
-var oldBinary = flag.String("old", "", "upgrade: the `binary` of orderd 0.1, which writes the databases")
+var oldBinary = flag.String("old", "", "upgrade, release: the `binary` of orderd 0.1")
+
+func (b *bench) withOldBinary() (_ *bench, err error) {
+	if *oldBinary == "" {
+		return nil, errors.New("this suite needs -old")
+	}
+	old := *b
+	old.binary, err = filepath.Abs(*oldBinary)
+	return &old, err
+}
+
+// release runs the lifecycle beside the last release.
+func (b *bench) release() error {
+	old, err := b.withOldBinary()
+	if err != nil {
+		return err
+	}
+	var all []comparison
+	for _, e := range b.engines {
+		all = append(all, comparison{title: "Order lifecycle on " + string(e), conns: b.busiest(), contenders: []contender{
+			{name: "orderd", trial: b.loaded(e, b.orderd(), lifecycle)},
+			{name: "0.1", trial: b.loaded(e, old.orderd(), lifecycle), baseline: true},
+		}})
+	}
+	return b.compare(all...)
+}
 
 // upgrade times the first start on a database that an older orderd wrote, with a column for each of -sizes.
 func (b *bench) upgrade() error {
-	if *oldBinary == "" {
-		return errors.New("the suite upgrade needs -old")
-	}
-	old := *b
-	var err error
-	if old.binary, err = filepath.Abs(*oldBinary); err != nil {
+	old, err := b.withOldBinary()
+	if err != nil {
 		return err
 	}
 	t := table{title: "The first start on a database of 0.1, by the number of orders"}

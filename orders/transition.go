@@ -112,15 +112,12 @@ func (e *Edit) dueTransitions() (due []*workflow.Transition) {
 // move makes a transition that the state machine has allowed. If stock is short, it changes nothing and returns that blocker.
 func (e *Edit) move(t *workflow.Transition, to string, note Note) ([]workflow.Blocker, error) {
 	data := struct {
-		Transition string           `json:"transition"`
-		From       string           `json:"from"`
-		To         string           `json:"to"`
-		Effect     *workflow.Effect `json:"effect"`
+		Transition string          `json:"transition"`
+		From       string          `json:"from"`
+		To         string          `json:"to"`
+		Effect     workflow.Effect `json:"effect"`
 		Note
-	}{t.Name, e.Status, to, nil, note}
-	if t.Effect != "" {
-		data.Effect = &t.Effect
-	}
+	}{t.Name, e.Status, to, t.Effect, note}
 	before := *e.Order
 	e.Status = to
 	if e.Marks.Has(markCalledOff) && resumes(e.Flow, before.Status, to) {
