@@ -193,3 +193,19 @@ func TestRestoreRefusals(t *testing.T) {
 	c.StartAll()
 	c.Admin().Get(order).Want(200)
 }
+
+func TestAServerDoesNotStartOnARestoreThatWasCutShort(t *testing.T) {
+	t.Parallel()
+	c := harness.Start(t, harness.SQLite, harness.Options{})
+	order, backup := c.Order("paid"), filepath.Join(t.TempDir(), "backup.db")
+	require.Zero(t, c.Run("backup", backup).Code)
+	c.KillAll()
+	// This is what a restore leaves when it is killed between moving the old files and naming the new one.
+	require.NoError(t, os.Rename(c.DB, c.DB+".restoring"))
+	require.ErrorContains(t, c.Node(0).TryStart(), "did not finish")
+
+	again := c.Run("restore", backup)
+	require.Zero(t, again.Code, again.Stderr)
+	c.StartAll()
+	c.Admin().Get(order).Has(`{"status": "paid"}`)
+}

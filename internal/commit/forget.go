@@ -32,8 +32,8 @@ func forgetKeys(tx *store.Tx, subject string) error {
 		Name, Actor string
 		Start       string
 	}
-	// A response that has an id begins with it.
-	if err := tx.Select(&keys, `SELECT id, name, actor, substr(body, 1, 32) AS start FROM idempotency_keys
+	// A response that has an id begins with it. 23 characters hold the longest id, and end before any user's text.
+	if err := tx.Select(&keys, `SELECT id, name, actor, substr(body, 1, 23) AS start FROM idempotency_keys
 		WHERE subject = ? AND actor <> ''`, subject); err != nil {
 		return err
 	}

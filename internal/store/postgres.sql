@@ -18,7 +18,7 @@ CREATE TABLE orders (
     currency        TEXT NOT NULL,
     total           orderd_sum NOT NULL,
     amount_paid     orderd_sum NOT NULL DEFAULT 0,
-    amount_refunded orderd_sum NOT NULL DEFAULT 0,
+    amount_refunded BIGINT NOT NULL DEFAULT 0 CHECK (amount_refunded BETWEEN 0 AND 9007199254740991),
     provider_held   BIGINT NOT NULL DEFAULT 0,
     foreign_held    BIGINT NOT NULL DEFAULT 0,
     settlement      TEXT NOT NULL DEFAULT '',

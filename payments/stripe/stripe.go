@@ -15,6 +15,7 @@ import (
 	"orderd/internal/access"
 	"orderd/internal/commit"
 	"orderd/internal/httpapi"
+	"orderd/internal/share"
 	"orderd/payments"
 	"orderd/problem"
 )
@@ -81,8 +82,10 @@ func (s *Service) record(r *httpapi.Request, body []byte) (ignored string, _ err
 	if err := json.Unmarshal(body, &e); err != nil {
 		return "", problem.Invalid("", "The body is not a Stripe event: %v.", err)
 	}
+	// The signature has been checked, so these writes need not queue with those of strangers.
+	ctx := share.For(r.Context(), share.Caller{Name: payments.Stripe, IsKey: true})
 	if e.Live != nil {
-		switch admitted, err := s.payments.AdmitsMode(r.Context(), *e.Live); {
+		switch admitted, err := s.payments.AdmitsMode(ctx, *e.Live); {
 		case err != nil:
 			return "", err
 		case !admitted:
@@ -95,7 +98,7 @@ func (s *Service) record(r *httpapi.Request, body []byte) (ignored string, _ err
 	if ignored != "" || err != nil {
 		return ignored, err
 	}
-	return s.payments.Receive(r.Context(), commit.System(payments.Stripe, r.ID), intent, said)
+	return s.payments.Receive(ctx, commit.System(payments.Stripe, r.ID), intent, said)
 }
 
 // verify uses ValidatePayload because ConstructEvent would refuse every API version but the library's own.

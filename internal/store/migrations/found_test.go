@@ -41,15 +41,15 @@ func TestAnUpgradeTrimsIDsAlikeInEveryEncoding(t *testing.T) {
 	}
 }
 
-func TestAShopsOwnViewOutlivesTheUpgradeOfSQLite(t *testing.T) {
-	path := sqlitePath(t)
-	harness.LoadFormat1(t, path)
-	db := connect(t, path)
-	db.MustExec(`CREATE VIEW takings AS SELECT o.id, p.amount FROM orders o JOIN payments p ON p.order_id = o.id`)
-	before := rowsOf(t, db, "takings")
-	require.NotEmpty(t, before)
-	require.NoError(t, start(t, path))
-	assert.Equal(t, before, rowsOf(t, db, "takings"))
+func TestAShopsOwnViewOutlivesTheUpgrade(t *testing.T) {
+	onBoth(t, func(t *testing.T, old string, _ func(testing.TB) string) {
+		db := connect(t, old)
+		db.MustExec(`CREATE VIEW takings AS SELECT o.id, o.amount_refunded, p.amount FROM orders o JOIN payments p ON p.order_id = o.id`)
+		before := rowsOf(t, db, "takings")
+		require.NotEmpty(t, before)
+		require.NoError(t, start(t, old))
+		assert.ElementsMatch(t, before, rowsOf(t, db, "takings"))
+	})
 }
 
 func TestNoEmptyShopStartsInFrontOfOneThatAwaitsItsUpgrade(t *testing.T) {

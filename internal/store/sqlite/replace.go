@@ -8,6 +8,10 @@ import (
 	"path/filepath"
 )
 
+// restoring ends the name of the new database while the old files are moved, which takes several steps. Open refuses to start
+// beside such a file: it would find a database without its WAL, or none and make an empty one.
+const restoring = ".restoring"
+
 // Replace puts a new database at path, where there need not be one, and keeps servers off it meanwhile.
 // prepare makes the new database at the name that it is given. The old files go to a new folder, aside, unless there are none.
 func Replace(path string, prepare func(staged string) error) (aside string, err error) {
@@ -37,10 +41,13 @@ func Replace(path string, prepare func(staged string) error) (aside string, err 
 	if err := errors.Join(giveToOwnerOf(path, staged, path+".lock"), syncWithFolder(staged)); err != nil {
 		return "", err
 	}
+	if err := errors.Join(os.Rename(staged, path+restoring), syncPath(filepath.Dir(path))); err != nil {
+		return "", err
+	}
 	if aside, err = moveAside(path); err != nil {
 		return "", err
 	}
-	if err := os.Rename(staged, path); err != nil {
+	if err := os.Rename(path+restoring, path); err != nil {
 		return "", fmt.Errorf("the old files are in %s, but the new one is not in place: %w", aside, err)
 	}
 	return aside, syncPath(filepath.Dir(path))

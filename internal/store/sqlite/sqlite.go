@@ -60,6 +60,9 @@ func Open(ctx context.Context, opts engine.Config) (_ *DB, err error) {
 
 // realPath returns the database's real path. It creates the file, if allowed, so that it is private from its first byte.
 func realPath(opts engine.Config) (string, error) {
+	if _, err := os.Lstat(opts.Source + restoring); err == nil {
+		return "", fmt.Errorf("a restore of %s did not finish: run `orderd restore FILE` again", opts.Source)
+	}
 	if _, err := os.Stat(opts.Source); errors.Is(err, fs.ErrNotExist) {
 		if !opts.Create {
 			return "", fmt.Errorf("there is no database at %s: name yours with --db, or make one with `orderd serve`", opts.Source)

@@ -1,6 +1,6 @@
 ALTER TABLE orders
     DROP CONSTRAINT orders_check,
-    ALTER amount_refunded TYPE orderd_sum,
+    ADD CHECK (amount_refunded BETWEEN 0 AND 9007199254740991), -- a change of type would fail under a view
     ADD contact TEXT NOT NULL DEFAULT '{}',
     ADD key_prefix TEXT NOT NULL DEFAULT '',
     ADD last_line BIGINT NOT NULL DEFAULT 0,
