@@ -41,6 +41,15 @@ func TestCopyCarriesAWholeShopToPostgres(t *testing.T) {
 	trade(from)
 	key := from.As("backend").Token
 	from.Customer("ann")
+	from.Admin().Keyed().Post("/articles", harness.M{"title": "Long", "body": strings.Repeat("a", 9000)}).Want(201)
+	keyed := func(path, body string) string { return from.Admin().Keyed().Post(path, body).Want(201).Location() }
+	keyed("/stock/adjustments", `{"items": [{"sku": "CUP", "count": 5}]}`)
+	cups := from.Order("paid", harness.M{"lines": []harness.M{{"sku": "CUP", "name": "Cup", "quantity": 2, "unit_price": 1}}})
+	keyed(cups+"/shipments", `{"lines": [{"id": 1, "quantity": 1}]}`)
+	keyed(cups+"/pending-payments", `{"provider": "bank", "external_id": "later", "amount": 1, "currency": "EUR"}`)
+	keyed(keyed(cups+"/payments", `{"provider": "bank", "external_id": "typo", "amount": 1, "currency": "EUR"}`)+"/reversal", `{"reason": "r"}`)
+	from.Wallet("gone", 0)
+	keyed("/erasures", `{"customer_id": "gone"}`)
 	deleted := from.Admin().Post("/articles", `{"title": "Deleted"}`).Want(201).Location()
 	from.Admin().Delete(deleted + "?version=1").Want(204)
 	lease := from.Admin().Post("/locks/order:2", `{"ttl_ms": 3600000}`).Want(201)
@@ -49,7 +58,6 @@ func TestCopyCarriesAWholeShopToPostgres(t *testing.T) {
 	credit := func(c *harness.Cluster) *harness.Response {
 		return c.Bearer(key).With("Idempotency-Key", "once").Post("/wallets/1/credits", `{"amount": 5}`).Want(201)
 	}
-	from.Admin().Keyed().Post("/articles", harness.M{"title": "Long", "body": strings.Repeat("a", 9000)}).Want(201)
 	first, feed := credit(from), from.Admin().Get("/events?limit=500").Want(200)
 	harness.Eventually(t, "there is a delivery", func() bool { return len(from.Admin().All(hook+"/deliveries")) > 0 })
 	from.Exec(`INSERT INTO stripe_statements VALUES ('pi_1', '{}', NULL)`)
@@ -83,7 +91,7 @@ func TestCopyCarriesAWholeShopToPostgres(t *testing.T) {
 	order := to.Order("pending_payment", harness.M{"customer_id": "bob"})
 	payment := shop.Keyed().Post(order+"/payments", harness.M{"wallet_id": harness.ID(to.Wallet("bob", 10)), "amount": 10}).Want(201)
 	refund := shop.Keyed().Post(payment.Location()+"/refunds", `{"amount": 1}`).Want(201)
-	assert.Equal(t, []string{"/orders/3", "/payments/3/refunds/2"}, []string{order, refund.Location()})
+	assert.Equal(t, []string{"/orders/4", "/payments/4/refunds/2"}, []string{order, refund.Location()})
 	assert.Equal(t, harness.ID(hook)+1, to.Admin().Post("/webhooks", harness.M{"url": receiver.URL}).Want(201).Int("id"))
 	to.Admin().Post("/keys", `{"name": "next", "role": "reader"}`).Want(201).Has(`{"id": 2}`)
 	requireVerified(t, to)

@@ -22,14 +22,20 @@ export function places(narrow) {
   return placed;
 }
 
-/** The shortest way, with no void in it, to the furthest state that nothing leaves; or to the furthest of all. */
+/**
+ * The shortest way, with no void in it, to an end: the nearest one after shipping, as those beyond it are returns and the like,
+ * or else the furthest. If no state is an end, the way to the furthest of all.
+ */
 function usualWay() {
   const parents = parentsOf(workflow.transitions.filter(({ effect }) => effect !== "void"));
-  const reached = [...parents.keys()];
-  const way = [];
-  let state = reached.findLast((name) => !workflow.transitions.some(({ from }) => from.includes(name))) ?? reached.at(-1);
-  for (; state; state = parents.get(state)) way.unshift(state);
-  return way;
+  const ways = [...parents.keys()].map((last) => {
+    const way = [];
+    for (let state = /** @type {string | undefined} */ (last); state; state = parents.get(state)) way.unshift(state);
+    return way;
+  });
+  const toEnds = ways.filter((way) => !workflow.transitions.some(({ from }) => from.includes(way[way.length - 1])));
+  const shipping = toEnds.find((way) => workflow.transitions.some(({ effect, to }) => effect === "ship" && way.includes(to)));
+  return shipping ?? toEnds.at(-1) ?? ways[ways.length - 1];
 }
 
 /** The states that these transitions reach, nearest first, each with the state that it is first reached from. @param {typeof workflow.transitions} transitions */

@@ -72,10 +72,11 @@ func (c *Copy) prepareTarget(ctx context.Context) error {
 			return err
 		}
 	}
-	// A new database has rows in these two. It counts as empty until it has given out a fence.
+	// A new database has rows in these, once a server has started on it. It counts as empty until it has given out a fence.
 	used := map[string]string{
-		"schema_format": fmt.Sprintf(" WHERE version <> %d", migrations.Format),
-		"counters":      " WHERE name = 'fence' AND value <> 0",
+		"schema_format":    fmt.Sprintf(" WHERE version <> %d", migrations.Format),
+		"counters":         " WHERE name = 'fence' AND value <> 0",
+		"ship_transitions": " WHERE false",
 	}
 	for _, table := range present {
 		filled := !slices.Contains(c.Tables, table)
@@ -91,7 +92,7 @@ func (c *Copy) prepareTarget(ctx context.Context) error {
 			return fmt.Errorf("the target is not empty (see its table %s): copy into a new database", table)
 		}
 	}
-	_, err = c.target.Exec(ctx, `DELETE FROM schema_format; DELETE FROM counters`)
+	_, err = c.target.Exec(ctx, `DELETE FROM schema_format; DELETE FROM counters; DELETE FROM ship_transitions`)
 	return err
 }
 
