@@ -6,9 +6,6 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
-	"time"
-
-	"orderd/internal/pace"
 )
 
 const (
@@ -16,8 +13,7 @@ const (
 	// and by Go's own rule a busy server would collect it dozens of times a second.
 	headroom = 32 << 20
 	// minHeap is the size below which Go never collects, at GOGC=100.
-	minHeap    = 4 << 20
-	gcInterval = 250 * time.Millisecond
+	minHeap = 4 << 20
 )
 
 // spareProcessors makes up for threads that are inside SQLite, mostly waiting for the disk. Go takes a thread's processor
@@ -36,13 +32,22 @@ func paceGC(ctx context.Context) {
 	if os.Getenv("GOGC") != "" {
 		return
 	}
-	live, set := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}, uint64(0)
-	pace.Every(ctx, gcInterval, func() {
-		metrics.Read(live)
+	// Go takes the percentage of the live heap and the stacks together.
+	inUse, set := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/stack:bytes"}}, uint64(0)
+	collected := make(chan struct{}, 1)
+	for {
+		metrics.Read(inUse)
 		// Steps of 100 keep it from changing often, as a change stops the world.
-		if percent := 100 * max(1, headroom/max(live[0].Value.Uint64(), minHeap)); percent != set {
+		if percent := 100 * max(1, headroom/max(inUse[0].Value.Uint64()+inUse[1].Value.Uint64(), minHeap)); percent != set {
 			set = percent
 			debug.SetGCPercent(int(percent)) //nolint:gosec // at most 800
 		}
-	})
+		// It looks again after each collection. A timer would let a heap that grew meanwhile grow ninefold more.
+		runtime.AddCleanup(new([64]byte), func(done chan struct{}) { done <- struct{}{} }, collected)
+		select {
+		case <-collected:
+		case <-ctx.Done():
+			return
+		}
+	}
 }
