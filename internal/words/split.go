@@ -31,7 +31,7 @@ var unspaced = []*unicode.RangeTable{
 func fold(text string) (folded []rune, starts []int) {
 	inPart := false
 	add := func(c rune) {
-		isWord := unicode.In(c, unicode.Letter, unicode.Number, unicode.Mc)
+		isWord := unicode.IsLetter(c) || unicode.IsNumber(c) || unicode.Is(unicode.Mc, c)
 		if isWord && (!inPart || (c > unicode.MaxASCII && unicode.In(c, unspaced...))) {
 			starts = append(starts, len(folded))
 		}
@@ -40,7 +40,9 @@ func fold(text string) (folded []rune, starts []int) {
 		}
 	}
 	for _, c := range cases.Fold().String(norm.NFKD.String(text)) {
-		if plain, ok := plainLetters[c]; ok {
+		if c <= unicode.MaxASCII {
+			add(c)
+		} else if plain, ok := plainLetters[c]; ok {
 			for _, letter := range plain {
 				add(letter)
 			}

@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/text/language"
 
 	"orderd/internal/httpapi"
@@ -92,10 +91,29 @@ func (in *ContactInput) Merge(contact store.JSON) (store.JSON, error) {
 	if in == nil {
 		return "{}", nil
 	}
-	patch, err := json.Marshal(in.patch)
-	if err != nil {
+	var members map[string]any
+	if err := json.Unmarshal([]byte(contact), &members); err != nil {
 		return "", err
 	}
-	merged, err := mergePatch(jsontext.Value(contact), patch)
+	merged, err := json.Marshal(mergeTexts(members, in.patch), json.Deterministic(true))
 	return store.JSON(merged), err
+}
+
+// mergeTexts is mergePatch for objects that hold no numbers, and so can be merged as they are decoded, which is much cheaper.
+func mergeTexts(target any, patch map[string]any) map[string]any {
+	members, _ := target.(map[string]any)
+	if members == nil {
+		members = make(map[string]any, len(patch))
+	}
+	for name, change := range patch {
+		switch change := change.(type) {
+		case nil:
+			delete(members, name)
+		case map[string]any:
+			members[name] = mergeTexts(members[name], change)
+		default:
+			members[name] = change
+		}
+	}
+	return members
 }
