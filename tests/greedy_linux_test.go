@@ -70,6 +70,16 @@ func TestStalledUploadsShutNobodyElseOut(t *testing.T) {
 	}
 }
 
+func TestARefusedUploadIsAnsweredThoughItsEndNeverArrives(t *testing.T) {
+	t.Parallel()
+	// A customer's share holds no more than 24 of these.
+	const uploads, size = 40, 200 << 10
+	f := newFlood(t, harness.Options{})
+	checkout := f.Order("cart", harness.M{"customer_id": "eve"}) + "/apply/checkout"
+	head := requestHead("POST "+checkout, f.Customer("eve").Token, fmt.Sprint("Content-Length: ", size))
+	assert.Equal(t, map[int]int{503: uploads - 24}, tally(f.ask(uploads, head+strings.Repeat(" ", size-100)), uploads-24))
+}
+
 func TestExportsAndStreamsThatNobodyReadsHoldLittle(t *testing.T) {
 	t.Parallel()
 	for _, path := range []string{"/articles?format=ndjson", "/events/stream?after=0"} {

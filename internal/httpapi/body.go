@@ -33,6 +33,8 @@ func (r *Request) ReadBody() ([]byte, error) {
 	}
 	body, err := io.ReadAll(metered)
 	if err != nil {
+		// To keep the connection, net/http would wait for the rest of the body before it sent the refusal.
+		r.Reply.Set("Connection", "close")
 		return nil, err
 	}
 	return body, nil

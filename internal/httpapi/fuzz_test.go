@@ -19,7 +19,7 @@ import (
 )
 
 func requestWith(body string) *Request {
-	return &Request{Request: httptest.NewRequest(http.MethodPost, "/", strings.NewReader(body)), server: &Server{}}
+	return &Request{Request: httptest.NewRequest(http.MethodPost, "/", strings.NewReader(body)), Reply: http.Header{}, server: &Server{}}
 }
 
 func wantBadRequest(t *testing.T, err error) {
